@@ -56,7 +56,7 @@ class Gallery(Piece):
                 erase(canvas)
         for index, caption in enumerate(self.captions):
             caption.textContent = items[index].get("caption", "")
-            caption.className = "tone-" + items[index].get("tone", "control")
+            caption.parentElement.className = "tone-" + items[index].get("tone", "control")
         words = ", ".join(item["caption"] for item in items if "caption" in item)
         self.element.setAttribute("aria-label", f"{self.spec['alt']} {words}")
 
