@@ -16,7 +16,7 @@ from gibbon_tools.site.laboratory import laboratory_packs
 from gibbon_tools.site.licences import licences
 from gibbon_tools.site.offline import with_offline_support
 from gibbon_tools.site.packs import pack
-from gibbon_tools.site.pages import Pages, fonts, style_element
+from gibbon_tools.site.pages import Pages, font_preloads, fonts, style_element
 
 SLOT = re.compile(rb"@@asset:([\w./-]+)@@")  # static/js/page/copy.js fills the same slots
 
@@ -46,7 +46,7 @@ def assemble(weights: Path | None = None) -> Site:
     assets.append(asset("copy/shell", shell))
 
     font_paths = {name: f"assets/{digest([font])}.woff2" for name, font in typefaces.items()}
-    head = style_element(font_paths)
+    head = font_preloads(font_paths) + style_element(font_paths)
     documents = pages.companions(head, single_file=False)
     documents["index.html"] = pages.lesson(head, assets, single_file=False)
     files = {each.path: each.gzipped for each in assets}

@@ -64,7 +64,7 @@ class Pages:
                 "embedded": single_file,
                 "worker": bundle("worker/main.js").decode(),
             },
-            boot=bundle("page/boot.js").decode().strip(),
+            boot=bundle("page/boot.js", form="iife").decode().strip(),
             single_file=single_file,
         )
         return self.render("index.html", head, boot, single_file=single_file)
@@ -92,6 +92,12 @@ def link_within_copy(link: re.Match[str]) -> str:
     """The single file may have any name, and shows a companion page when asked by `?page=`."""
     page = link["page"]
     return 'href="?' if page in (None, "index") else f'href="?page={page}'
+
+
+def font_preloads(font_urls: Mapping[str, str]) -> str:
+    """Fonts that come before the first layout save laying the whole lesson out twice."""
+    links = (f'<link rel="preload" as="font" href="{url}" crossorigin>' for url in font_urls.values())
+    return "".join(links)
 
 
 def style_element(font_urls: Mapping[str, str]) -> str:

@@ -5,6 +5,7 @@ import { showCompanion, singleFile } from "./copy.js";
 import { Laboratory, NO_SIMD } from "./laboratory.js";
 
 const PATIENCE = 20;
+const LONGEST_HOLD_MS = 300;
 const MICROPYTHON_MEMORY = { pystack: 1 << 14, heapsize: 1 << 22 };
 const FROM_DISK =
   "You can read this copy, but its experiments cannot run from a folder. For one that works " +
@@ -31,10 +32,21 @@ function start() {
   root.dataset.engine = "loading";
   document.getElementById("boot")?.setAttribute("hidden", "");
   const first = new Laboratory(PATIENCE);
+  firstScreenUntil(first.awake);
   startPage(first).catch((error) => {
     first.stop();
     giveUp(error.message, start);
   });
+}
+
+/** Each step of a worker's start queues on this thread, so far chapters wait to be laid out. */
+function firstScreenUntil(awake) {
+  const [visit] = performance.getEntriesByType("navigation");
+  if (document.body || location.hash || visit?.type !== "navigate") return; // there is a place to keep
+  const showAll = () => delete root.dataset.firstScreen;
+  root.dataset.firstScreen = "";
+  awake.then(showAll);
+  setTimeout(showAll, LONGEST_HOLD_MS);
 }
 
 async function startPage(first) {

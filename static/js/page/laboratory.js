@@ -23,6 +23,8 @@ export class Laboratory {
   message = "Downloading Python";
   onstatus = () => {};
   onreply = () => {};
+  #wake;
+  awake = new Promise((resolve) => (this.#wake = resolve)); // the worker has first spoken
   #worker;
   #step;
   #heard = 0;
@@ -73,6 +75,7 @@ export class Laboratory {
 
   #hear({ reply, pixels, fraction, finished, error }) {
     this.#heard += 1;
+    this.#wake();
     if (reply) this.onreply(reply, pixels);
     if (fraction) this.#step.onFraction?.(fraction);
     if (error) distrustCache();

@@ -19,7 +19,12 @@ async function start({ script, wasm, standard, packs }) {
   // numpy travels while Python starts, and takes no bandwidth from it before then.
   const [rest] = await Promise.all([loadAll(packs, onChunk), startPython(await compiling, library)]);
   runtime.addPacks(python, rest);
+  // Importing numpy makes many objects and no garbage: collect none now, and never search them later.
+  const gc = python.pyimport("gc");
+  gc.disable();
   bridge = python.pyimport("gibbon.worker.bridge");
+  gc.freeze();
+  gc.enable();
 }
 
 // A module could come only from a data: URL here, which takes far longer to open.
@@ -59,7 +64,7 @@ const answer = (step) =>
   );
 
 globalThis.onmessage = ({ data }) => {
-  if (data.ping) postMessage({});
+  if (data.ping || data.start) postMessage({});
   if (data.start) answer(start(data.start));
   if (data.install) answer(install(data.install));
   if (data.request) {
