@@ -18,8 +18,9 @@
   observe(document, ["data-value", "points"], (changes) => changes.forEach(({ target }) => onPaint(target)));
 
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  // A promise is heard only once the page's own handler has returned, so all its painting counts.
   const nextPaint = (section) =>
-    new Promise((resolve) => (onPaint = (node) => section.contains(node) && resolve(performance.now())));
+    new Promise((resolve) => (onPaint = (node) => section.contains(node) && resolve())).then(() => performance.now());
   const stateChange = (section, wanted) =>
     new Promise((resolve) => {
       const check = () => wanted(section.dataset.state) && (observer.disconnect(), resolve(performance.now()));
@@ -27,6 +28,10 @@
       check();
     });
   const settled = (section) => stateChange(section, (state) => state !== "running");
+  const allSettled = async () => {
+    do await pause(200);
+    while (document.querySelector("[data-state=running]"));
+  };
 
   // Attacks of many steps on every picture, each unlike the last so that none is remembered.
   let jobs = 0;
@@ -37,10 +42,10 @@
   };
 
   globalThis.stopwatch = {
-    /** Show one chapter alone, and time it from the moment it starts. */
+    /** Scroll to a chapter's widget, and time it from the moment it starts. */
     async start(name) {
       const section = document.getElementById(name);
-      for (const other of document.querySelectorAll(".chapter")) other.hidden = other !== section;
+      section.hidden = false;
       section.querySelector(".widget").scrollIntoView({ behavior: "instant" });
       const started = await Promise.race([stateChange(section, (state) => state !== "waiting"), pause(3000)]);
       if (!started) return null; // It waits for the reader.
@@ -58,20 +63,26 @@
       document.querySelector("#train .status [data-action=stop]")?.click();
     },
 
-    /** Drag a dial to and fro. Gives each move's delay, from its input event to its paint. */
-    async drag(dial, moves, busy) {
+    /**
+     * Move a dial to and fro. Gives each move's delay, from its input event to its paint, and the
+     * time that the last move took to finish. `manner` is "drag", "busy" or "tap": see widgets.py.
+     */
+    async drag(dial, moves, manner) {
       const section = dial.closest(".chapter");
       const move = (value) => {
         dial.value = value;
         dial.dispatchEvent(new Event("input", { bubbles: true }));
       };
+      dial.scrollIntoView({ behavior: "instant", block: "end" });
+      await allSettled();
       const [home, low, high] = [dial.value, +dial.min, +dial.max];
       const delays = [];
       for (let index = 0; delays.length < moves; index++) {
         const before = dial.value;
         dial.value = low + ((high - low) * Math.abs((index % 32) - 16)) / 16;
         if (dial.value === before) continue;
-        if (busy) startLongJob(), await pause(20);
+        if (manner === "busy") startLongJob(), await pause(20);
+        if (manner === "tap") await pause(100 + ((index * 37) % 100));
         await new Promise(requestAnimationFrame);
         const started = performance.now();
         move(dial.value);
@@ -79,9 +90,9 @@
         delays.push((await Promise.race([nextPaint(section), settled(section)])) - started);
       }
       job({});
+      const released = performance.now();
       move(home);
-      await settled(section);
-      return delays;
+      return { delays, finished: (await settled(section)) - released };
     },
 
     /** The longest main-thread task since the last call. Browsers report only those over 50 ms. */

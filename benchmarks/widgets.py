@@ -4,7 +4,12 @@
 
 Chapters run in the lesson's order, so later ones find the networks that earlier ones trained. A
 delay runs from a dial's input event until the new pixels or numbers are in the page; the screen
-shows them at its next refresh. "Busy" repeats the drag while the worker runs a long attack.
+shows them at its next refresh. The whole lesson is on the page, with the dial in view.
+
+drag   a move in every frame that follows a paint
+busy   the same, while the worker runs a long attack for another chapter
+tap    a move every 100 to 200 ms, so each lands in the middle of the last one's work
+done   from the end of a drag until the last figure is complete
 """
 
 import argparse
@@ -26,6 +31,7 @@ from gibbon_tools.site.assembly import assemble
 from harness import WAIT_MS, chromium, heap_megabytes, serving
 
 STOPWATCH = Path(__file__).with_suffix(".js")
+MANNERS = ("drag", "busy", "tap")
 TEN_MEGABITS = {"downloadThroughput": 10e6 / 8, "uploadThroughput": 10e6 / 8, "latency": 20}
 
 
@@ -63,11 +69,10 @@ def measure(page: Page, chapter: str, moves: int) -> dict[str, Any]:
         raise SystemExit(f"{chapter}: {page.inner_text(f'#{chapter} .status .message')}")
     dials = {}
     for dial in page.locator(f"#{chapter} input[type=range]:visible").all():
-        drag = "(dial, [moves, busy]) => stopwatch.drag(dial, moves, busy)"
-        dials[dial.get_attribute("name")] = {
-            "idle": percentile_95(dial.evaluate(drag, [moves, False])),
-            "busy": percentile_95(dial.evaluate(drag, [moves, True])),
-        }
+        drag = "(dial, [moves, manner]) => stopwatch.drag(dial, moves, manner)"
+        runs = {manner: dial.evaluate(drag, [moves, manner]) for manner in MANNERS}
+        figures = {manner: percentile_95(run["delays"]) for manner, run in runs.items()}
+        dials[dial.get_attribute("name") or "step"] = figures | {"done": runs["drag"]["finished"]}
     return {
         "chapter": chapter,
         **times,
@@ -81,10 +86,11 @@ def line(row: dict[str, Any]) -> str:
     start = [f"{row[key]:,.0f}" if key in row else "-" for key in ("first_paint", "done")]
     task = f"{row['longest_task']:.0f}" if row["longest_task"] else "<50"
     heaps = "+".join(f"{heap:.0f}" for heap in row["heaps"])
-    dials = ", ".join(
-        f"{name} {delay['idle']:.1f} ({delay['busy']:.1f})" for name, delay in row["dials"].items()
+    dials = "".join(
+        f"\n  {name:<56}" + "".join(f"{figure:7.1f}" for figure in figures.values())
+        for name, figures in row["dials"].items()
     )
-    return f"{row['chapter']:<10}{start[0]:>12}{start[1]:>9}{task:>14}{heaps:>13}  {dials}"
+    return f"{row['chapter']:<10}{start[0]:>12}{start[1]:>9}{task:>14}{heaps:>13}{dials}"
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -127,7 +133,9 @@ def main() -> None:
         names = page.eval_on_selector_all(".chapter[data-state]", "all => all.map(one => one.id)")
         if not options.json:
             print("Milliseconds and megabytes. The opening's times include waiting for numpy.")
-            print("chapter    first paint     done  longest task worker heaps  dial p95 (busy)")
+            print("Dials give the 95th percentile of their delays.")
+            dial_heads = "".join(f"{head:>7}" for head in (*MANNERS, "done"))
+            print(f"chapter    first paint     done  longest task worker heaps{dial_heads}")
         for name in names:
             if name in options.chapters or not options.chapters:
                 row = measure(page, name, options.moves)
