@@ -44,7 +44,7 @@ class Control:
                 self.refresh()
 
     def refresh(self) -> None:
-        value = self.link.values(self.chapter)[self.name]
+        value = self.link.value(self.chapter, self.name)
         if self.kind == "checkbox":
             self.field.checked = value
         elif self.kind == "radio":

@@ -32,6 +32,24 @@ def make(tag: str, classes: str = "", text: str = "", parent: "Element" = None) 
     return element
 
 
+class Spot:
+    """An element that is written to only with news: a needless write costs a layout."""
+
+    def __init__(self, element: "Element") -> None:
+        self.element = element
+        self._written: Values = {}
+
+    def set(self, name: str, value: object) -> None:
+        """Set a property such as `textContent`, `className` or `style`."""
+        if self._written.get(name) != value:
+            self._written[name] = value
+            setattr(self.element, name, value)
+
+
+def spots(parent: "Element", selector: str) -> list[Spot]:
+    return [Spot(element) for element in find_all(parent, selector)]
+
+
 def draw(canvas: "Element", picture: "Any") -> None:
     """Put a picture from the worker on a canvas, pixel for pixel."""
     if canvas.width != picture.width or canvas.height != picture.height:

@@ -56,6 +56,7 @@ class Job:
     def __init__(self, request: dict[str, Any], inputs: Any, listener: Listener) -> None:
         self.request, self.inputs, self.listener = request, inputs, listener
         self.packs_when_sent = 0
+        self.answered = False
         self.waiting = True  # not with the worker: that is still starting, or lacks some code
 
 
@@ -114,6 +115,11 @@ class Engine:
         self._jobs[channel] = Job(request, inputs or {}, listener)
         if self.status == "ready":
             self._send(self._jobs[channel])
+
+    def owes_answer(self, channel: str) -> bool:
+        """Is the channel's job with the worker, which has not said a word about it yet?"""
+        job = self._jobs.get(channel)
+        return job is not None and not (job.waiting or job.answered)
 
     def cancel(self, channel: str) -> None:
         if self._jobs.pop(channel, None) and self.status == "ready":
@@ -175,6 +181,7 @@ class Engine:
         if not jobs:  # replaced or cancelled while the reply was on its way
             return
         job = jobs[0]
+        job.answered = True
         if "progress" in reply:
             job.listener.on_progress(*reply["progress"])
         elif "result" in reply:

@@ -12,11 +12,12 @@ if TYPE_CHECKING:
 SHARED_KEYS = {"seed": "seed", "whitening": "train.whitening"}
 PRESENT = Switch("Presenter mode", False)
 PRESENT.name = "present"
+TABLES = {chapter: dict(table, **SHARED) for chapter, table in SETTINGS.items()}
 
 
 def settings_of(chapter: str) -> "dict[str, Any]":
     """The settings that a chapter's controls can name: its own and the shared ones."""
-    return dict(SETTINGS.get(chapter, {}), **SHARED)
+    return TABLES.get(chapter, SHARED)
 
 
 def key_of(chapter: str, name: str) -> str:
@@ -79,7 +80,10 @@ class Link:
         return parameters
 
     def values(self, chapter: str) -> "Values":
-        return {name: self._values[key_of(chapter, name)] for name in settings_of(chapter)}
+        return {name: self.value(chapter, name) for name in settings_of(chapter)}
+
+    def value(self, chapter: str, name: str) -> "Any":
+        return self._values[key_of(chapter, name)]
 
     def change(self, chapter: str, values: "Values") -> None:
         """Set some of a chapter's settings: all of them or, on a `SettingError`, none."""

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from gibbon_page.engine import Engine
     from gibbon_page.link import Link
 
+SHARED_NAMES = set(SHARED)
 STATUS_BUTTONS = {"running": "Stop", "error": "Retry"}
 
 
@@ -39,6 +40,7 @@ class Widget:
         self._due = self.starts_itself
         self._engine: Engine | None = None
         self._engine_failed = False
+        self._behind = False  # a dial has moved on since the job in hand was sent
         self._announcement = Debounced(self._announce_result, 600)
         # Most runs are over in a moment, and dimming for those would only flicker.
         self._dimming = Debounced(self._dim_outdated, 250)
@@ -76,12 +78,13 @@ class Widget:
         if all(settings[name].view for name in names):
             self.show({"settings": self.settings})
         elif self.starts_itself or self.state != "waiting":
-            self.run()
+            self.follow()
 
     def show(self, values: "Values") -> None:
         self.values.update(values)
         for piece in self.pieces:
-            piece.offer(values, self.values)
+            if not piece.roots.isdisjoint(values):
+                piece.offer(values, self.values)
 
     def forget(self) -> None:
         self.values = {}
@@ -98,13 +101,18 @@ class Widget:
         if partial:
             self.show(partial)
         self._status.progress(fraction, label)
+        if self._behind:
+            self.run()
 
     def on_result(self, result: "Values") -> None:
         self._dimming.cancel()
         self.show(result)
         self._drop_outdated()
+        behind = self._behind
         self.set_state("done")
         self._announcement.request()
+        if behind:
+            self.run()
 
     def on_error(self, message: str) -> None:
         self._drop_outdated()
@@ -161,6 +169,17 @@ class Widget:
     def change(self, **values: object) -> None:
         self.link.change(self.name, values)
 
+    def follow(self) -> None:
+        """Run again, but only once the job in hand has answered.
+
+        Otherwise a dial that moves faster than the worker would replace every job unseen.
+        """
+        if self._engine is not None and self._engine.owes_answer(self.name):
+            self._behind = True
+            self.show({"settings": self.settings})
+        else:
+            self.run()
+
     def advance(self, name: str) -> None:
         """Add one to a whole-number setting, going round from its top to its bottom."""
         setting, value = settings_of(self.name)[name], self.settings[name]
@@ -170,7 +189,7 @@ class Widget:
         announce(text)
 
     def set_state(self, state: str, message: str = "", button: str = "") -> None:
-        self._due = False
+        self._due = self._behind = False
         if state == self.state == "running":
             return
         self.state = state
@@ -188,7 +207,7 @@ class Widget:
             getattr(self, "do_" + button.getAttribute("data-action"))(button)
 
     def _link_changed(self, chapter: str, names: list[str]) -> None:
-        network_changed = self.uses_network and any(name in SHARED for name in names)
+        network_changed = self.uses_network and not SHARED_NAMES.isdisjoint(names)
         if chapter == self.name or network_changed:
             self.settings = self.link.values(self.name)
         if network_changed:

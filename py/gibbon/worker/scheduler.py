@@ -10,6 +10,7 @@ from gibbon.progress import Progress, Run
 SLICE = 0.003  # seconds of work between looks at the inbox
 HEAD_START = 0.05  # seconds for which a new job has the thread to itself
 REPORT_EVERY = 0.05  # seconds between one job's progress reports
+QUIET = 0.2  # seconds for which a new job with nothing to show says nothing
 DRAG = 0.1  # a job replaced within so many seconds is being dragged by a dial
 REST = 0.04  # seconds that such a job waits, after its first pictures, for the dial to move on
 
@@ -20,14 +21,14 @@ class Job:
     """A running experiment, and the progress that the page has not been told of yet."""
 
     def __init__(
-        self, begin: Callable[[], Run[object]], send: Send, served: float, dragged: bool
+        self, begin: Callable[[], Run[object]], send: Send, served: float, now: float, dragged: bool
     ) -> None:
         self.send = send
         self.served = served
         self.steps = self.run(begin)
         self.latest: Progress | None = None
         self.partial: dict[str, object] = {}
-        self.reported_at = -math.inf
+        self.report_at = now + QUIET
         self.has_shown = False
         self.dragged = dragged
         self.resume_at = -math.inf
@@ -46,7 +47,7 @@ class Job:
 
     def is_due(self, now: float) -> bool:
         first_partial = bool(self.partial) and not self.has_shown
-        return self.latest is not None and (first_partial or now - self.reported_at >= REPORT_EVERY)
+        return self.latest is not None and (first_partial or now >= self.report_at)
 
     def report(self) -> None:
         if self.latest is not None:
@@ -80,7 +81,7 @@ class Scheduler:
         now = self.clock()
         dragged = now - self.submitted_at.get(channel, -math.inf) < DRAG
         self.submitted_at[channel] = now
-        self.jobs[channel] = Job(begin, send, least - HEAD_START, dragged)
+        self.jobs[channel] = Job(begin, send, least - HEAD_START, now, dragged)
 
     def cancel(self, channel: str) -> None:
         if job := self.jobs.pop(channel, None):
@@ -106,7 +107,7 @@ class Scheduler:
                 job.note(progress)
             now = self.clock()
             if job.is_due(now):
-                job.reported_at = now
+                job.report_at = now + REPORT_EVERY
                 try:
                     job.report()
                 except TypeError as error:  # a partial that cannot cross ends its job

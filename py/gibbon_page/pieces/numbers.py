@@ -1,7 +1,7 @@
 """Numbers and words: inline values, headline numbers, bars and a network's confidences."""
 
 from gibbon.settings import CLASSES
-from gibbon_page.dom import find_all
+from gibbon_page.dom import Spot, spots
 from gibbon_page.formats import FORMATS, confidence
 from gibbon_page.pieces.piece import Piece, look_up
 
@@ -50,49 +50,50 @@ class Bar(Piece):
 class Answers(Piece):
     """A network's answers: shares in class order, or [name, share] pairs."""
 
-    def answers(self, value: "Any") -> list[tuple[str, float]]:
-        return [
-            (item[0], item[1]) if isinstance(item, list) else (CLASSES[index], item)
-            for index, item in enumerate(value)
-        ]
+    def answers(self, value: "Any") -> "tuple[Any, Any]":
+        """The names, and their shares."""
+        return tuple(zip(*value)) if type(value[0]) is list else (CLASSES, value)
 
-    def winner(self, value: "Any", values: "Values") -> tuple[str, float, str]:
-        """The top answer's name, share and tone."""
-        name, share = max(self.answers(value), key=lambda answer: answer[1])
+    def tone(self, winner: str, values: "Values") -> str:
         truth = look_up(values, self.spec["keys"][1])
-        if isinstance(truth, int):
-            truth = CLASSES[truth]
         if truth is None:
-            return name, share, "tone-plain"
-        return name, share, "tone-right" if name == truth else "tone-fooled"
+            return "tone-plain"
+        right = CLASSES[truth] if type(truth) is int else truth
+        return "tone-right" if winner == right else "tone-fooled"
 
     def rows(self, values: "Values") -> "list[list[object]]":
-        answers = self.answers(look_up(values, self.key))
-        return [[self.key, name, "", share] for name, share in answers]
+        names, shares = self.answers(look_up(values, self.key))
+        return [[self.key, name, "", share] for name, share in zip(names, shares)]
 
 
 class Verdict(Answers):
     def setup(self) -> None:
-        self.name, self.share = find_all(self.element, "span")
+        self.whole = Spot(self.element)
+        self.name, self.share = spots(self.element, "span")
 
     def paint(self, value: "Any", values: "Values") -> None:
-        name, share, tone = self.winner(value, values)
-        self.element.className = f"verdict {tone}"
-        self.name.textContent = f"“{name}”"
-        self.share.textContent = f"{confidence(share)} sure"
+        names, shares = self.answers(value)
+        share = max(shares)
+        name = names[shares.index(share)]
+        self.whole.set("className", "verdict " + self.tone(name, values))
+        self.name.set("textContent", f"“{name}”")
+        self.share.set("textContent", confidence(share) + " sure")
 
     def clear(self) -> None:
-        self.name.textContent = self.share.textContent = ""
+        self.name.set("textContent", "")
+        self.share.set("textContent", "")
 
 
 class Confidences(Answers):
     def setup(self) -> None:
-        self.lines = [(line, find_all(line, "span")) for line in find_all(self.element, "div")]
+        self.lines = [(line, spots(line.element, "span")) for line in spots(self.element, "div")]
 
     def paint(self, value: "Any", values: "Values") -> None:
-        winner, _, tone = self.winner(value, values)
-        for index, (name, share) in enumerate(self.answers(value)[: len(self.lines)]):
-            self._write(index, name, share, confidence(share), tone if name == winner else "")
+        names, shares = self.answers(value)
+        best = shares.index(max(shares))
+        for index, share in enumerate(shares[: len(self.lines)]):
+            tone = self.tone(names[best], values) if index == best else ""
+            self._write(index, names[index], share, confidence(share), tone)
 
     def clear(self) -> None:
         for index in range(len(self.lines)):
@@ -100,7 +101,7 @@ class Confidences(Answers):
 
     def _write(self, index: int, name: str, share: float, words: str, tone: str) -> None:
         line, (name_cell, track, value_cell) = self.lines[index]
-        line.className = tone
-        name_cell.textContent = name
-        track.setAttribute("style", f"--share:{share:.4f}")
-        value_cell.textContent = words
+        line.set("className", tone)
+        name_cell.set("textContent", name)
+        track.set("style", f"--share:{share:.4f}")
+        value_cell.set("textContent", words)

@@ -1,6 +1,6 @@
 """Pictures: alone, blinking against another, or on a contact sheet."""
 
-from gibbon_page.dom import draw, erase, find_all
+from gibbon_page.dom import draw, erase, find_all, spots
 from gibbon_page.pieces.piece import Piece, look_up
 
 TYPE_CHECKING = False
@@ -44,7 +44,7 @@ class Blink(Piece):
 class Gallery(Piece):
     def setup(self) -> None:
         self.canvases = find_all(self.element, "canvas")
-        self.captions = find_all(self.element, "span")
+        self.cells, self.captions = spots(self.element, "div"), spots(self.element, "span")
 
     def paint(self, value: "Any", values: "Values") -> None:
         items = [item if isinstance(item, dict) else {"picture": item} for item in value]
@@ -55,8 +55,8 @@ class Gallery(Piece):
             else:
                 erase(canvas)
         for index, caption in enumerate(self.captions):
-            caption.textContent = items[index].get("caption", "")
-            caption.parentElement.className = "tone-" + items[index].get("tone", "control")
+            caption.set("textContent", items[index].get("caption", ""))
+            self.cells[index].set("className", "tone-" + items[index].get("tone", "control"))
         words = ", ".join(item["caption"] for item in items if "caption" in item)
         self.element.setAttribute("aria-label", f"{self.spec['alt']} {words}")
 

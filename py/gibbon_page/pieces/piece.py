@@ -11,18 +11,20 @@ if TYPE_CHECKING:
 
 def look_up(values: "Values", key: str) -> "Any":
     """The value at a dotted key such as "views.0.picture", or None."""
+    if key in values:
+        return values[key]
     value: Any = values
     for part in key.split("."):
-        if isinstance(value, dict):
+        if type(value) is dict:
             value = value.get(part)
         elif value is not None:
             value = value[int(part)] if int(part) < len(value) else None
     return value
 
 
-def unchanged(old: object, new: object) -> bool:
+def shared(old: object, new: object) -> bool:
     """A list or a picture that is the very same object may have been changed in place."""
-    return old == new and (old is not new or new is None or isinstance(new, (str, int, float)))
+    return old is new and not (new is None or isinstance(new, (str, int, float)))
 
 
 class Piece:
@@ -37,7 +39,7 @@ class Piece:
         self._dimmed = False
         self._sources: list[object] = []
         self._subject = self.key.split(".")[0]
-        self._roots = {key.split(".")[0] for key in self.spec["keys"]}
+        self.roots = {key.split(".")[0] for key in self.spec["keys"]}
         self._steady = element.closest("[data-steady]") is not None
         self.setup()
 
@@ -55,15 +57,19 @@ class Piece:
         return []
 
     def offer(self, news: "Values", values: "Values") -> None:
-        """Repaint if the news concerns this piece."""
-        if self._roots.isdisjoint(news) or (self._steady and self.filled):
+        """Repaint, given news of one of the piece's `roots`."""
+        if self._steady and self.filled:
             return
         sources = [look_up(values, key) for key in self.spec["keys"]]
         renewed = self._subject in news
         if sources[0] is None:
             self.empty()
         elif renewed or self.filled:
-            if not (self.filled and all(map(unchanged, self._sources, sources))):
+            if (
+                not self.filled
+                or sources != self._sources
+                or any(map(shared, self._sources, sources))
+            ):
                 self.paint(sources[0], values)
             self.filled, self._sources = True, sources
             if renewed:
@@ -85,4 +91,5 @@ class Piece:
 
     def _refresh(self) -> None:
         self.outdated = False
-        self.dim_if_outdated()
+        if self._dimmed:
+            self.dim_if_outdated()

@@ -42,7 +42,7 @@ class Map(Widget):
     def look_at(self, cell: "Cell") -> None:
         if cell != cell_of(self.settings) and self.state in ("running", "done"):
             self.settings = dict(self.settings, **point_of(cell))
-            self.run()
+            self.follow()
 
     def run(self) -> None:
         self.surface.move_to(cell_of(self.settings))

@@ -96,7 +96,9 @@ def link_within_copy(link: re.Match[str]) -> str:
 
 def font_preloads(font_urls: Mapping[str, str]) -> str:
     """Fonts that come before the first layout save laying the whole lesson out twice."""
-    links = (f'<link rel="preload" as="font" href="{url}" crossorigin>' for url in font_urls.values())
+    links = (
+        f'<link rel="preload" as="font" href="{url}" crossorigin>' for url in font_urls.values()
+    )
     return "".join(links)
 
 
