@@ -5,7 +5,15 @@ from itertools import product
 import numpy as np
 import pytest
 
-from gibbon.kernels import depthwise, depthwise_backward, fusion, matmul, primitives
+from gibbon.kernels import (
+    blend,
+    blend_backward,
+    depthwise,
+    depthwise_backward,
+    fusion,
+    matmul,
+    primitives,
+)
 from gibbon.kernels.assembly import import_definitions
 from gibbon.kernels.linking import simd
 
@@ -107,6 +115,29 @@ def test_depthwise_is_a_sum_of_nine_products_and_its_backward_is_the_transpose(s
         slope = normal(rng, *expected.shape)
         back = depthwise_backward(slope, weights, stride, x.shape)
         np.testing.assert_allclose(np.sum(back * x), np.sum(slope * expected), atol=2e-3)
+
+
+@pytest.mark.parametrize("channels", [1, 3, 4])
+def test_a_blend_is_a_sparse_matrix_and_its_backward_is_the_transpose(channels, fenced):
+    rng = np.random.default_rng(channels)
+    for count, size, blends in [(0, 3, 2), (1, 1, 1), *rng.integers(1, 40, (20, 3)).tolist()]:
+        places, shares = rng.integers(size, size=(4, blends), dtype=np.intp), normal(rng, 4, blends)
+        matrix = np.zeros((blends, size))
+        np.add.at(matrix, (np.arange(blends), places), shares)
+        pixels = fenced.copy_of(normal(rng, count, size, channels))
+        slope = fenced.copy_of(normal(rng, count, blends, channels))
+        np.testing.assert_allclose(blend(pixels, places, shares), matrix @ pixels, atol=1e-4)
+        back = blend_backward(slope, places, shares, size)
+        np.testing.assert_allclose(back, matrix.T @ slope, atol=1e-4)
+
+
+@pytest.mark.skipif(simd.library is None, reason="numpy refuses such places by itself")
+@pytest.mark.parametrize("place", [-1, -40, 5, 20, 2**30, -(2**31)])
+def test_a_place_outside_the_picture_never_takes_a_blend_outside_its_buffers(place, fenced):
+    places, shares = np.full((4, 3), place, np.intp), np.ones((4, 3), np.float32)
+    pixels = fenced.copy_of(np.ones((1, 5, 2), np.float32))
+    assert (blend(pixels, places, shares) == 4).all()
+    assert blend_backward(pixels[:, :3], places, shares, 5).sum() == 4 * 3 * 2
 
 
 @pytest.mark.parametrize("name", import_definitions())

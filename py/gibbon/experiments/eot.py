@@ -78,11 +78,22 @@ def film(pictures: Array, poses: list[Pose]) -> Array:
     return to_levels(views)
 
 
-def paint(lab: Lab, network: Network, panda: Array, recipe: Recipe) -> Run[PaintJobs]:
+def subjects(lab: Lab, network: Network) -> Run[Array]:
+    right = named_correctly(network, (yield from lab.held_out()))
+    pandas: Array = right.pictures[right.labels == PANDA]
+    return pandas[:PANDAS]
+
+
+def practice_cameras(lab: Lab, views: int) -> list[Camera]:
+    """One that only looks head on, and one with many views."""
+    many = random_poses(views, REACH, lab.rng("eot: practice views"))
+    return [Camera(poses, SIDE, SIDE) for poses in ([Pose()], many)]
+
+
+def paint(network: Network, cameras: list[Camera], panda: Array, recipe: Recipe) -> Run[PaintJobs]:
     epsilon, enough = recipe.epsilon, np.inf if recipe.equal else SURE
-    jobs = [panda]
-    for poses in [Pose()], random_poses(recipe.views, REACH, lab.rng("eot: practice views")):
-        camera, steps = Camera(poses, SIDE, SIDE), epsilon + SPARE_STEPS
+    jobs, steps = [panda], epsilon + SPARE_STEPS
+    for camera in cameras:
         attack = eot(network, camera, panda, GIBBON, epsilon=epsilon, steps=steps, enough=enough)
         jobs.append((yield from attack))
     return PaintJobs(*jobs)
@@ -90,10 +101,10 @@ def paint(lab: Lab, network: Network, panda: Array, recipe: Recipe) -> Run[Paint
 
 def tally(lab: Lab, network: Network, pandas: Array, recipe: Recipe) -> Run[Tally]:
     """Paint every panda, and film it from views that no attack has practised on."""
-    chance = lab.rng("eot: fresh views")
+    cameras, chance = practice_cameras(lab, recipe.views), lab.rng("eot: fresh views")
     answers, head_on, sizes = [], [], []
     for panda in pandas[:, None]:
-        jobs = yield from paint(lab, network, panda, recipe)
+        jobs = yield from paint(network, cameras, panda, recipe)
         sizes.append([largest_change(panda, job) for job in jobs])
         noisy = random_signs(panda, epsilon=max(sizes[-1]), rng=chance)
         footage = film(np.concatenate([*jobs, noisy]), random_poses(FRESH_VIEWS, REACH, chance))
@@ -138,12 +149,13 @@ def run(
     zoom: int,
 ) -> Run[Result]:
     network = yield from stage(lab.network(), 0, 0.4)
-    held_out = named_correctly(network, (yield from stage(lab.held_out(), 0.4, 0.45)))
-    pandas = held_out.pictures[held_out.labels == PANDA][:PANDAS]
+    pandas = yield from stage(
+        lab.remember("eot: pandas", lambda: subjects(lab, network)), 0.4, 0.45
+    )
     recipe = Recipe(views, epsilon, equal)
     jobs = yield from lab.remember(
         "eot: one",
-        lambda: paint(lab, network, pandas[[picture]], recipe),
+        lambda: paint(network, practice_cameras(lab, views), pandas[[picture]], recipe),
         version=(picture, recipe),
     )
     pose = Pose(angle, right, down, zoom / 100)

@@ -6,6 +6,15 @@ nor SIMD, `load` swaps in WebAssembly loops that the build writes from these sam
 
 from gibbon.kernels.fusion import elementwise
 from gibbon.kernels.linking import load, use_simd
-from gibbon.kernels.primitives import depthwise, depthwise_backward, matmul
+from gibbon.kernels.primitives import blend, blend_backward, depthwise, depthwise_backward, matmul
 
-__all__ = ["depthwise", "depthwise_backward", "elementwise", "load", "matmul", "use_simd"]
+__all__ = [
+    "blend",
+    "blend_backward",
+    "depthwise",
+    "depthwise_backward",
+    "elementwise",
+    "load",
+    "matmul",
+    "use_simd",
+]

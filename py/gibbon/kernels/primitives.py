@@ -1,4 +1,4 @@
-"""Matrix product and depthwise convolution.
+"""Matrix product, depthwise convolution, and the blend of four pixels that a camera sees.
 
 The SIMD loops trust their arguments, so shapes and types are checked here. Whatever does not
 suit them, such as float64 in a gradient check, goes to the numpy definition.
@@ -12,6 +12,7 @@ from gibbon.kernels.linking import simd
 FLOAT32 = np.dtype(np.float32)
 LANES = 4  # floats in one SIMD register
 PANEL = 8  # columns of a product that are worked out together
+CORNERS = 4  # pixels in a blend
 
 
 def matmul(a: Array, b: Array, bias: Array | None = None) -> Array:
@@ -70,6 +71,46 @@ def suits_depthwise(x: Array, shape: tuple[int, ...], weights: Array) -> bool:
     )
 
 
-def is_packed(array: Array, shape: tuple[int, ...]) -> bool:
-    """Is this a float32 array of that shape, lying in memory in order and without gaps?"""
-    return array.dtype is FLOAT32 and array.shape == shape and array.flags.c_contiguous
+def blend(pixels: Array, places: Array, shares: Array) -> Array:
+    """Weighted sums of pixels[picture, place, channel].
+
+    Blend i takes `shares[corner, i]` of the pixel at `places[corner, i]`, for each corner.
+    """
+    count, _, channels = pixels.shape
+    blends = np.empty((count, places.shape[1], channels), pixels.dtype)
+    if suits_blend(pixels, blends, places, shares):
+        simd["blend"](pixels, blends, places, shares)
+        return blends
+    for n, channel in np.ndindex(count, channels):
+        blends[n, :, channel] = np.add.reduce(pixels[n, :, channel].take(places) * shares)
+    return blends
+
+
+def blend_backward(slope: Array, places: Array, shares: Array, size: int) -> Array:
+    """Each blend hands its slope back to the pixels that made it, in the same shares."""
+    count, _, channels = slope.shape
+    pixels = np.zeros((count, size, channels), slope.dtype)
+    if suits_blend(pixels, slope, places, shares):
+        simd["blend_backward"](pixels, slope, places, shares)
+        return pixels
+    for n, channel in np.ndindex(count, channels):
+        handed = slope[n, :, channel] * shares
+        pixels[n, :, channel] = np.bincount(places.ravel(), handed.ravel(), size)
+    return pixels
+
+
+def suits_blend(pixels: Array, blends: Array, places: Array, shares: Array) -> bool:
+    """The loop itself keeps `places` inside the picture, since checking them here is slow."""
+    return (
+        simd.active
+        and pixels.size > 0
+        and is_packed(pixels, pixels.shape)
+        and is_packed(blends, blends.shape)
+        and is_packed(shares, (CORNERS, blends.shape[1]))
+        and is_packed(places, shares.shape, np.dtype(np.intp))
+    )
+
+
+def is_packed(array: Array, shape: tuple[int, ...], kind: np.dtype = FLOAT32) -> bool:
+    """Is this an array of that shape and kind, lying in memory in order and without gaps?"""
+    return array.dtype is kind and array.shape == shape and array.flags.c_contiguous

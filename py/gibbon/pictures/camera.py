@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gibbon.arrays import Array
-from gibbon.kernels import elementwise, matmul
+from gibbon.kernels import blend, blend_backward, elementwise, matmul
 
 
 class Pose(NamedTuple):
@@ -72,19 +72,11 @@ class Camera:
 
     def forward(self, pictures: Array) -> tuple[Array, None]:
         objects = pictures.reshape(len(pictures), self.pixels, -1)
-        count, _, channels = objects.shape
-        views = np.empty((count, self.views * self.pixels, channels), pictures.dtype)
-        for n, channel in np.ndindex(count, channels):
-            around = objects[n, :, channel].take(self.corners)
-            views[n, :, channel] = np.add.reduce(around * self.shares)
+        views = blend(objects, self.corners, self.shares)
         return views.reshape(-1, *pictures.shape[1:]), None
 
     def backward(self, memo: None, slope: Array) -> Array:
         """Each pixel of a view hands its slope back to the four it blended, in the same shares."""
         views = slope.reshape(len(slope) // self.views, self.views * self.pixels, -1)
-        count, _, channels = views.shape
-        objects = np.empty((count, self.pixels, channels), slope.dtype)
-        for n, channel in np.ndindex(count, channels):
-            handed = views[n, :, channel] * self.shares
-            objects[n, :, channel] = np.bincount(self.corners.ravel(), handed.ravel(), self.pixels)
-        return objects.reshape(count, *slope.shape[1:])
+        objects = blend_backward(views, self.corners, self.shares, self.pixels)
+        return objects.reshape(len(views), *slope.shape[1:])

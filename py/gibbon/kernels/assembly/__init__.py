@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 
+from gibbon.kernels.assembly.blending import blend_functions
 from gibbon.kernels.assembly.convolution import depthwise_functions
 from gibbon.kernels.assembly.product import matmul_functions
 from gibbon.kernels.assembly.tracing import traced
@@ -29,7 +30,8 @@ def module_text(*, relaxed: bool = False) -> str:
 
     WebKit rejects a `relaxed` module, so the build ships both kinds.
     """
-    functions = [*matmul_functions(relaxed=relaxed), *depthwise_functions(relaxed=relaxed)]
+    primitives = matmul_functions, depthwise_functions, blend_functions
+    functions = [function for write in primitives for function in write(relaxed=relaxed)]
     for name in import_definitions():
         functions += traced(name, DEFINITIONS[name])
     body = "\n".join(function.text() for function in functions)
