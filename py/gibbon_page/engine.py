@@ -64,6 +64,7 @@ class Engine:
     """One worker. A channel holds one job, and a newer request on it replaces the older.
 
     `steady` names inputs that never change, such as weights. They cross to the worker only once.
+    While a dial is dragged, each job rests for `rest` seconds after its first pictures.
     """
 
     def __init__(
@@ -73,8 +74,9 @@ class Engine:
         patience: int = 20,
         started: Any = None,
         steady: tuple[str, ...] = (),
+        rest: float = 0.04,
     ) -> None:
-        self._steady = steady
+        self._steady, self._rest = steady, rest
         self._packs, self._entry, self._patience = packs, entry, patience
         self._watchers: list[Watcher] = []
         self._jobs: dict[str, Job] = {}
@@ -111,6 +113,7 @@ class Engine:
             "experiment": experiment,
             "settings": dict(settings),
             "steady": [name for name in inputs or {} if name in self._steady],
+            "rest": self._rest,
         }
         self._jobs[channel] = Job(request, inputs or {}, listener)
         if self.status == "ready":

@@ -19,7 +19,11 @@ def scheduler():
 
 def submit(scheduler, channel, job):
     replies = []
-    scheduler.submit(channel, job, lambda reply: replies.append(json.loads(encode(reply)[0])[0]))
+
+    def send(reply):
+        replies.append(json.loads(encode(reply)[0])[0])
+
+    scheduler.submit(channel, job, send, rest=0.04)
     return replies
 
 

@@ -70,9 +70,10 @@ class Lab:
         result: T = task.result
         return result
 
-    def knows(self, key: Hashable) -> bool:
+    def knows(self, key: Hashable, *, version: Hashable = None) -> bool:
         """Would `remember` answer at once? If not, there is time to show something meanwhile."""
-        return key in self._tasks and self._tasks[key].work is None
+        task = self._tasks.get(key)
+        return task is not None and task.version == version and task.work is None
 
     def studied(self) -> Run[Data]:
         return self.remember("studied", lambda: drawing(STUDIED, self.rng("studied")))

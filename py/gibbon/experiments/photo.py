@@ -11,13 +11,13 @@ from gibbon.attacks.gradient import climb, random_signs
 from gibbon.attacks.sturdy import RandomWear
 from gibbon.experiments.lab import Lab
 from gibbon.experiments.photo_case import Case, Crossing, Model, Outcome, TopFive, load
-from gibbon.experiments.photo_wear import Wear, sturdy_attack, wear_out
+from gibbon.experiments.photo_wear import Handling, Wear, sturdy_attack
 from gibbon.experiments.reporting import counted, sureness
 from gibbon.nets.convolution import Depthwise, Residual
 from gibbon.nets.mobilenet import mobilenet
 from gibbon.nets.network import Network
 from gibbon.nets.scores import softmax
-from gibbon.pictures.levels import from_bytes, to_levels
+from gibbon.pictures.levels import from_bytes, to_bytes, to_levels
 from gibbon.pictures.photo import from_rows
 from gibbon.pictures.wear import WholeLevels
 from gibbon.progress import Progress, Run, stage
@@ -72,6 +72,11 @@ def first_look(model: Model, pixels: bytes) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=1)
+def aim_of(model: Model, target: str) -> int | None:
+    return None if target.lower() == "any" else model.classes.find(target)
+
+
+@lru_cache(maxsize=1)
 def case_of(model: Model, pixels: bytes, target: int | None, epsilon: int) -> Case:
     return Case(model, *first_look(model, pixels), target, epsilon)
 
@@ -93,32 +98,39 @@ def run(
 ) -> Run[Result]:
     """`pixels` is a prepared photograph, row by row, as RGB or RGBA."""
     model = load(weights, classes)
-    aim = None if target.lower() == "any" else model.classes.find(target)
+    aim = aim_of(model, target)
     case = case_of(model, pixels, aim, epsilon)
     top = model.top_five(case.confidences)
     before = Before(
-        original=from_rows(pixels),
+        original=to_bytes(case.photo[0]),
         before=top[0][0],
         before_top=top,
         target="best other answer" if aim is None else model.classes.names[aim],
         epsilon=epsilon,
     )
-    yield Progress(0, "Looking", before)
-
-    rng = lab.rng("photo: noise")
+    afresh = not lab.knows("photo: attack", version=(case, steps))
+    if afresh:  # step 0 needs no new look, so it can keep up with a dial
+        untouched = case.outcome(case.photo, case.confidences)
+        start = {**before, **untouched, **case.crossing([case.confidences], steps)}
+        yield Progress(0, "Looking", start)
     control = yield from lab.remember(
-        "photo: noise", lambda: noise_control(case, rng), version=case
+        "photo: noise", lambda: noise_control(case, lab.rng("photo: noise")), version=case
     )
-    yield Progress(0, "Looking", control)
+    if afresh:
+        yield Progress(0, "Looking", control)
 
     share = 0.2 if sturdy else 0.85
     attacking = lab.remember("photo: attack", lambda: attack(case, steps), version=(case, steps))
     outcome, curves = yield from stage(attacking, 0, share)
     sentence = describe(before, outcome, control, steps)
-    yield Progress(share, "Handling it roughly", {**outcome, **curves, "sentence": sentence})
 
-    handling = wear_out(lab, case, outcome["attacked"], (jpeg, turn, crop, blur), sturdy)
-    wear = yield from stage(handling, share, 1)
+    # The worn pictures go first: they can keep up with a dial, and their verdicts cannot.
+    handling = Handling(lab, case, (jpeg, turn, crop, blur))
+    worn = yield from handling.preview(outcome["attacked"], sturdy)
+    yield Progress(share, "Handling it roughly", {"worn_pictures": worn})
+    so_far = {**before, **control, **outcome, **curves, "sentence": sentence}
+    yield Progress(share, "Handling it roughly", so_far)
+    wear = yield from stage(handling.wear_out(outcome["attacked"], sturdy), share, 1)
     return Result(**before, **outcome, **curves, **control, **wear, sentence=sentence)
 
 

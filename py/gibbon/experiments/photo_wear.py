@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 
@@ -54,55 +54,77 @@ def sturdy_attack(case: Case, rng: np.random.Generator) -> Run[Outcome]:
     return case.judge(to_levels(latest.after))
 
 
-def trial(
-    case: Case, picture: Picture, kind: Kind, strength: float, control: Worn | None
-) -> Run[Worn]:
+def worn(picture: Picture, kind: Kind, strength: float) -> Run[Picture]:
+    yield None
+    return to_bytes(kind(strength).forward(from_bytes(picture[None]))[0][0])
+
+
+def trial(case: Case, picture: Picture, control: Worn | None) -> Run[Worn]:
     """An answer that the same wear gets from the untouched photo is no credit to an attack."""
     yield None
-    seen = case.judge(to_levels(kind(strength).forward(from_bytes(picture[None]))[0]))
+    seen = case.judge(from_bytes(picture[None]))
     fooled = seen["fooled"] and control is not None and seen["after"] != control["answer"]
-    return Worn(
-        picture=seen["attacked"], answer=seen["after"], confidence=seen["confidence"], fooled=fooled
-    )
+    return Worn(picture=picture, answer=seen["after"], confidence=seen["confidence"], fooled=fooled)
 
 
-def wear_out(
-    lab: Lab, case: Case, attacked: Picture, strengths: tuple[float, ...], sturdy: bool
-) -> Run[Wear]:
-    def trials(name: str, picture: Picture, controls: list[Worn] | None) -> Run[list[Worn]]:
+class Handling(NamedTuple):
+    """Each of KINDS, at the reader's strength. Moving one dial redoes only that kind's work."""
+
+    lab: Lab
+    case: Case
+    strengths: tuple[float, ...]
+
+    def pictures(self, name: str, picture: Picture) -> Run[list[Picture]]:
         results = []
-        for index, (kind, strength) in enumerate(zip(KINDS, strengths, strict=True)):
-            work = partial(
-                trial, case, picture, kind, strength, controls[index] if controls else None
-            )
-            version = (case, picture.tobytes(), strength)
-            results.append((yield from lab.remember((name, kind), work, version=version)))
+        for kind, strength in zip(KINDS, self.strengths, strict=True):
+            work, version = partial(worn, picture, kind, strength), (picture.tobytes(), strength)
+            results.append((yield from self.lab.remember((name, kind), work, version=version)))
         return results
 
-    untouched = yield from trials("original", to_bytes(case.photo[0]), None)
-    plain = yield from trials("attacked", attacked, untouched)
-    result = Wear(
-        worn_original=untouched,
-        worn_attacked=plain,
-        worn_sturdy=None,
-        sturdy=None,
-        wear_sentence=f"The nudge survived {survived(plain)} kinds of rough handling.",
-    )
-    if sturdy:
-        yield Progress(0.1, "Rebuilding", {"worn_original": untouched, "worn_attacked": plain})
-        rng = lab.rng("photo: wear")
-        rebuilding = lab.remember("photo: EOT", lambda: sturdy_attack(case, rng), version=case)
-        result["sturdy"] = rebuilt = yield from stage(rebuilding, 0.1, 1)
-        result["worn_sturdy"] = worn = yield from trials("sturdy", rebuilt["attacked"], untouched)
+    def trials(self, name: str, picture: Picture, controls: list[Worn] | None) -> Run[list[Worn]]:
+        results = []
+        for index, seen in enumerate((yield from self.pictures(name, picture))):
+            work = partial(trial, self.case, seen, controls[index] if controls else None)
+            version = (self.case, seen.tobytes(), self.strengths[index])
+            results.append((yield from self.lab.remember((name, index), work, version=version)))
+        return results
+
+    def rebuilt(self) -> Run[Outcome]:
+        work = partial(sturdy_attack, self.case, self.lab.rng("photo: wear"))
+        return self.lab.remember("photo: EOT", work, version=self.case)
+
+    def preview(self, attacked: Picture, sturdy: bool) -> Run[list[Picture]]:
+        """The worn pictures to show, before the network has judged them."""
+        if sturdy and self.lab.knows("photo: EOT", version=self.case):
+            return (yield from self.pictures("sturdy", (yield from self.rebuilt())["attacked"]))
+        return (yield from self.pictures("attacked", attacked))
+
+    def wear_out(self, attacked: Picture, sturdy: bool) -> Run[Wear]:
+        untouched = yield from self.trials("original", to_bytes(self.case.photo[0]), None)
+        plain = yield from self.trials("attacked", attacked, untouched)
+        result = Wear(
+            worn_original=untouched,
+            worn_attacked=plain,
+            worn_sturdy=None,
+            sturdy=None,
+            wear_sentence=f"The nudge survived {survived(plain)} kinds of rough handling.",
+        )
+        if not sturdy:
+            return result
+        if not self.lab.knows("photo: EOT", version=self.case):
+            yield Progress(0.1, "Rebuilding", {"worn_original": untouched, "worn_attacked": plain})
+        result["sturdy"] = rebuilt = yield from stage(self.rebuilt(), 0.1, 1)
+        tough = yield from self.trials("sturdy", rebuilt["attacked"], untouched)
+        result["worn_sturdy"] = tough
         result["wear_sentence"] += (
-            f" Rebuilt with EOT under the same ε, it survived {survived(worn)}, and left alone it "
+            f" Rebuilt with EOT under the same ε, it survived {survived(tough)}, and left alone it "
             f"reads “{rebuilt['after']}” ({sureness(rebuilt['confidence'])} sure)."
         )
-        if case.epsilon < STURDY_EPSILON and not all(trial["fooled"] for trial in worn):
+        if self.case.epsilon < STURDY_EPSILON and not all(trial["fooled"] for trial in tough):
             result["wear_sentence"] += f" An ε of {STURDY_EPSILON} or more gives it more room."
-    return result
+        return result
 
 
 def survived(trials: list[Worn]) -> str:
-    count = sum(worn["fooled"] for worn in trials)
+    count = sum(each["fooled"] for each in trials)
     return f"all {count}" if count == len(trials) else f"{count or 'none'} of the {len(trials)}"

@@ -52,4 +52,4 @@ def receive(text: str, buffers: Any) -> None:
         copy.assign(pixels)
         js.postMessage(to_js({"reply": text, "pixels": copy}), to_js([copy.buffer]))
 
-    scheduler.submit(request["channel"], begin, send)
+    scheduler.submit(request["channel"], begin, send, request["rest"])

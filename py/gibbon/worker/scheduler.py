@@ -12,7 +12,6 @@ HEAD_START = 0.05  # seconds for which a new job has the thread to itself
 REPORT_EVERY = 0.05  # seconds between one job's progress reports
 QUIET = 0.2  # seconds for which a new job with nothing to show says nothing
 DRAG = 0.1  # a job replaced within so many seconds is being dragged by a dial
-REST = 0.04  # seconds that such a job waits, after its first pictures, for the dial to move on
 
 Send = Callable[[Mapping[str, object]], None]
 
@@ -21,7 +20,7 @@ class Job:
     """A running experiment, and the progress that the page has not been told of yet."""
 
     def __init__(
-        self, begin: Callable[[], Run[object]], send: Send, served: float, now: float, dragged: bool
+        self, begin: Callable[[], Run[object]], send: Send, served: float, now: float, rest: float
     ) -> None:
         self.send = send
         self.served = served
@@ -30,7 +29,7 @@ class Job:
         self.partial: dict[str, object] = {}
         self.report_at = now + QUIET
         self.has_shown = False
-        self.dragged = dragged
+        self.rest = rest
         self.resume_at = -math.inf
 
     def run(self, begin: Callable[[], Run[object]]) -> Run[None]:
@@ -75,13 +74,16 @@ class Scheduler:
         self.jobs: dict[str, Job] = {}
         self.submitted_at: dict[str, float] = {}
 
-    def submit(self, channel: str, begin: Callable[[], Run[object]], send: Send) -> None:
+    def submit(
+        self, channel: str, begin: Callable[[], Run[object]], send: Send, rest: float
+    ) -> None:
+        """After its first pictures, a dragged job waits `rest` seconds for the dial to move on."""
         self.cancel(channel)
         least = min((job.served for job in self.jobs.values()), default=0.0)
         now = self.clock()
         dragged = now - self.submitted_at.get(channel, -math.inf) < DRAG
         self.submitted_at[channel] = now
-        self.jobs[channel] = Job(begin, send, least - HEAD_START, now, dragged)
+        self.jobs[channel] = Job(begin, send, least - HEAD_START, now, rest if dragged else 0)
 
     def cancel(self, channel: str) -> None:
         if job := self.jobs.pop(channel, None):
@@ -113,8 +115,8 @@ class Scheduler:
                 except TypeError as error:  # a partial that cannot cross ends its job
                     job.send(describe(error))
                     return False
-            if job.dragged and job.has_shown:
-                job.dragged, job.resume_at = False, now + REST
+            if job.rest and job.has_shown:
+                job.rest, job.resume_at = 0, now + job.rest
                 return True
             if now - started >= SLICE:
                 job.served += now - started

@@ -50,7 +50,7 @@ class Bar(Piece):
 class Answers(Piece):
     """A network's answers: shares in class order, or [name, share] pairs."""
 
-    def answers(self, value: "Any") -> "tuple[Any, Any]":
+    def answers(self, value: "Any") -> "tuple[Any, ...]":
         """The names, and their shares."""
         return tuple(zip(*value)) if type(value[0]) is list else (CLASSES, value)
 

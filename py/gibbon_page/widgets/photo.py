@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from gibbon_page.dom import Element, Event, Values
 
+REST = 0.12  # the network cannot be interrupted, so it waits until a drag is surely over
 WEAR_ROWS = ("worn_original", "worn_attacked", "worn_sturdy")
 
 
@@ -54,7 +55,7 @@ class Photo(Widget):
     # Running.
 
     def engine(self) -> Engine:
-        self.worker = self.worker or Engine(packs=("lesson",), steady=("weights", "classes"))
+        self.worker = self.worker or Engine(("lesson",), steady=("weights", "classes"), rest=REST)
         return self.worker
 
     def inputs(self) -> "Values":
@@ -66,7 +67,8 @@ class Photo(Widget):
     def run(self) -> None:
         if self.model:
             super().run()
-            self.show({"original": self.current()})
+            if "original" not in self.values:
+                self.show({"original": self.current()})
             return
         self.set_state("running")
         if not self.loading:
@@ -136,7 +138,8 @@ class Photo(Widget):
             if row in values:
                 self.colour_answers(row, values[row])
         if "worn_attacked" in values:
-            values["worn"] = shown = values.get("worn_sturdy") or values["worn_attacked"]
+            shown = values.get("worn_sturdy") or values["worn_attacked"]
+            values["worn_pictures"] = [trial["picture"] for trial in shown]
             values["stamps"] = ["Fooled" if trial["fooled"] else "Not fooled" for trial in shown]
             self.colour_answers("worn", shown)
         super().show(values)
