@@ -81,6 +81,28 @@ def test_matmul_is_numpys_for_any_shape_and_stride(left, right):
         assert np.allclose(found, expected, atol=1e-4), (rows, depth, columns)
 
 
+@pytest.mark.parametrize("right", LAYOUTS)
+@pytest.mark.parametrize("left", ["plain", "reversed rows", "window", "one row repeated"])
+def test_skipping_zeros_changes_no_sum(left, right):
+    rng = np.random.default_rng(list(f"{left}{right}".encode()))
+    for columns in 32, 48, 96, 160:
+        rows, depth = rng.choice((1, 5, 63, 64, 65, 130)), rng.choice((1, 7, 127, 128, 129, 300))
+        kept = rng.random((rows, depth)) < rng.choice((0, 0.05, 0.3))
+        kept[: rows // 9] = True  # whole lists, in a matrix that is sparse on the whole
+        a, bias = LAYOUTS[left](normal(rng, rows, depth) * kept), normal(rng, columns)
+        b = LAYOUTS[right](normal(rng, depth, columns))
+        found = matmul(a, b, bias)
+        np.testing.assert_allclose(found, np.matmul(a.astype(float), b) + bias, atol=1e-4)
+        if simd.active:  # one column fewer suits no sparse panel
+            np.testing.assert_array_equal(found[:, 1:], matmul(a, b[:, 1:], bias[1:]))
+
+
+def test_the_longest_lists_stay_in_their_buffer():
+    a, b = np.zeros((1000, 256), np.float32), np.ones((256, 48), np.float32)
+    a[:64], a[-1, 0] = 1, np.nan
+    np.testing.assert_array_equal(matmul(a, b), np.matmul(a, b))
+
+
 def test_matmul_at_the_lessons_size():
     rng = np.random.default_rng(0)
     a, b = normal(rng, 403, 576), normal(rng, 576, 64)

@@ -12,19 +12,22 @@ from gibbon.kernels.linking import simd
 FLOAT32 = np.dtype(np.float32)
 LANES = 4  # floats in one SIMD register
 PANEL = 8  # columns of a product that are worked out together
+# A sparse product lists the nonzero numbers of so large a block at a time, each with its place.
+LIST_ROWS, LIST_DEPTH = 64, 128
+LIST_FLOATS = 2 * LIST_ROWS * (LIST_DEPTH + 1)
 CORNERS = 4  # pixels in a blend
 
 
 def matmul(a: Array, b: Array, bias: Array | None = None) -> Array:
-    """`a @ b + bias`, for matrices."""
+    """`a @ b + bias`, for matrices. A zero in `a` may be skipped, even against an infinity."""
     if simd.active and a.dtype is b.dtype is FLOAT32 and a.ndim == b.ndim == 2:
         (rows, depth), (b_depth, columns) = a.shape, b.shape
         if depth == b_depth and (bias is None or is_packed(bias, (columns,))):
             if FLOAT32.itemsize not in a.strides:
                 a = a.copy()
             out = np.empty((rows, columns), FLOAT32)
-            panels = np.empty((depth + 3) * (columns + PANEL), FLOAT32)
-            simd["matmul"](a, b, bias, out, panels)
+            scratch = np.empty(LIST_FLOATS + (depth + 3) * (columns + PANEL), FLOAT32)
+            simd["matmul"](a, b, bias, out, scratch)
             return out
     product: Array = a @ b
     return product if bias is None else product + bias

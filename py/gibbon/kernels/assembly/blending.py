@@ -13,8 +13,7 @@ def picture_function(*, backward: bool, relaxed: bool) -> Function:
         corners = []
         for corner in range(CORNERS):
             at = f.let(offset + row_bytes * corner)
-            place = f.let((places + at).word())
-            inside = (place < last_place).choose(place, last_place)
+            inside = f.let((places + at).word()).at_most(last_place)
             corners.append((f.let(pixels + inside * pixel_bytes), f.let((shares + at).splat())))
         with f.count(0, pixel_bytes, FLOAT) as channel:
             blend = f.let((blends + channel).splat() if backward else constant(0))

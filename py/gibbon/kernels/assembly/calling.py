@@ -43,5 +43,9 @@ class Builtin(Function):
             Argument(self.let(arguments.word(index * POINTER))) for index in range(argument_count)
         ]
 
+    def finish(self) -> None:
+        """Return early."""
+        self.statements.append(f"(return {self.none})")
+
     def text(self, signature: str = "", result: str = "") -> str:
         return super().text(f'(export "{self.name}")', self.none.text)

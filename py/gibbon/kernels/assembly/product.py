@@ -1,57 +1,19 @@
 """The matrix product `out = a @ b + bias`.
 
-`b` is first copied into panels of PANEL columns, so that its strides stop mattering. Then each
-tile of TILE_ROWS × PANEL results is summed in registers and written once.
+`b` is first copied into panels of PANEL columns. Then each tile of TILE_ROWS × PANEL results is
+summed in registers and written once. An `a` that is largely zeros goes to `sparse.py` instead.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from gibbon.kernels.assembly.calling import Argument, Builtin
-from gibbon.kernels.assembly.wat import (
-    FLOAT,
-    VECTOR,
-    Function,
-    Int,
-    Vector,
-    constant,
-    integer,
-    multiply_add,
-)
-from gibbon.kernels.primitives import PANEL
+from gibbon.kernels.assembly.calling import Builtin
+from gibbon.kernels.assembly.panels import pack_panels
+from gibbon.kernels.assembly.sparse import WIDTHS, sparse_product, sparse_width
+from gibbon.kernels.assembly.wat import FLOAT, VECTOR, Function, Int, Vector, integer, multiply_add
+from gibbon.kernels.primitives import LIST_FLOATS, PANEL
 
 TILE_ROWS = 5  # ten sums, two vectors of b and one of a fill x86's sixteen registers
 UNROLL = 8
-BAND = 64  # rows of b copied at a time
 PANEL_ROW = PANEL * FLOAT  # bytes
 HALVES = range(0, PANEL_ROW, VECTOR)
-
-
-def packer() -> Function:
-    """Copy rows of up to PANEL strided floats, padding each with zeros."""
-    f = Function("pack", 6)
-    target, source, rows, columns, row_stride, column_stride = f.parameters
-    whole = f.let(integer(PANEL - 1) < columns)
-    end = f.let(target + rows * PANEL_ROW)
-
-    @contextmanager
-    def each_row(condition: Int) -> Iterator[Int]:
-        with f.when(condition), f.count(target, end, PANEL_ROW) as row:
-            yield row
-            f.set(source, source + row_stride)
-
-    with each_row(whole & column_stride.equals(FLOAT)) as row:
-        for half in HALVES:
-            f.store(row, source.vector(half), half)
-    with each_row(whole & column_stride.apply("ne", FLOAT)) as row:
-        for column in range(PANEL):
-            f.store(row, (source + column_stride * column).word(), column * FLOAT)
-    with each_row(whole.equals(0)) as row:
-        for half in HALVES:
-            f.store(row, constant(0), half)
-        with f.count(0, columns) as index:
-            f.store(row + index * FLOAT, (source + column_stride * index).word())
-    return f
 
 
 def strip(rows: int, *, transposed: bool, relaxed: bool) -> Function:
@@ -107,34 +69,24 @@ def strip(rows: int, *, transposed: bool, relaxed: bool) -> Function:
     return f
 
 
-def pack_panels(f: Builtin, pack: Function, b: Argument, bias: Argument, panels: Int) -> None:
-    """Each panel is one row of bias, then `depth` rows of b."""
-    depth, columns = f.let(b.shape(0)), f.let(b.shape(1))
-    has_bias = f.let(bias.pointer.apply("ne", f.none))
-    panel_bytes = f.let((depth + 1) * PANEL_ROW)
-    with f.count(0, columns, PANEL) as column:
-        panel, left = panels + panel_bytes * column.apply("div_u", PANEL), columns - column
-        f.call(pack, panel, bias.data + column * FLOAT, 1, left * has_bias, 0, FLOAT)
-    # Follow b's own order in memory: a band of rows at a time, unless it is transposed.
-    band = f.let(b.stride(1).equals(FLOAT).choose(BAND, depth))
-    with f.count(0, depth, band) as row:
-        target = f.let(panels + (row + 1) * PANEL_ROW)
-        rows = f.let((depth - row < band).choose(depth - row, band))
-        with f.count(0, columns, PANEL) as column:
-            source = b.data + row * b.stride(0) + column * b.stride(1)
-            f.call(pack, target, source, rows, columns - column, b.stride(0), b.stride(1))
-            f.set(target, target + panel_bytes)
-
-
 def matmul_functions(*, relaxed: bool) -> list[Function]:
-    f, pack = Builtin("matmul", 5), packer()
-    functions = [f, pack]
+    f = Builtin("matmul", 5)
+    functions: list[Function] = [f]
     a, b, bias, out, scratch = f.arguments
-    spill = f.let((scratch.data + (PANEL_ROW - 1)) & -PANEL_ROW)  # so no row spans two cache lines
-    panels = f.let(spill + PANEL_ROW)
-    pack_panels(f, pack, b, bias, panels)
-
     rows, depth, out_row = f.let(a.shape(0)), f.let(a.shape(1)), f.let(b.shape(1) * FLOAT)
+    lists = f.let((scratch.data + (PANEL_ROW - 1)) & -PANEL_ROW)  # so no row spans two cache lines
+    spill = f.let(lists + LIST_FLOATS * FLOAT)
+    panels = f.let(spill + PANEL_ROW)
+
+    chosen_width = sparse_width(f, a, f.let(b.shape(1)))
+    for width in WIDTHS:
+        with f.when(chosen_width.equals(width)):
+            sparse = sparse_product(width, relaxed=relaxed)
+            functions += [pack_panels(f, width, b, bias, panels), *sparse]
+            f.call(sparse[0], a.data, a.stride(0), rows, depth, panels, out.data, out_row, lists)
+            f.finish()
+
+    functions.append(pack_panels(f, PANEL, b, bias, panels))
     for transposed in (False, True):
         for height in (TILE_ROWS, 1):
             functions.append(strip(height, transposed=transposed, relaxed=relaxed))
@@ -144,7 +96,7 @@ def matmul_functions(*, relaxed: bool) -> list[Function]:
                 f.count(0, rows, height) as next_row,
             ):
                 # The last strip steps back to fit, and works out a few rows twice.
-                row = f.let((rows - height < next_row).choose(rows - height, next_row))
+                row = f.let(next_row.at_most(rows - height))
                 source, target = a.data + row * a.stride(0), out.data + row * out_row
                 stride = a.stride(int(transposed))
                 f.call(functions[-1], source, stride, depth, panels, target, out_row, spill)

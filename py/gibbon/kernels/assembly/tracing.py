@@ -36,26 +36,50 @@ LOGIC = {"bitwise_and": "v128.and", "bitwise_or": "v128.or", "invert": "v128.not
 BLOCK = 16384  # bytes of each array to a call: browsers optimise a function only between calls
 
 
+class Loop(Function):
+    """A function in which whatever is the same for every element is worked out once, first."""
+
+    def __init__(self, name: str, parameter_count: int) -> None:
+        super().__init__(name, parameter_count)
+        self.steady: dict[Vector, Vector] = {}  # an expression → the variable that holds it
+
+    def once(self, value: Vector) -> Vector:
+        if value not in self.steady:
+            variable = self.let(value)
+            self.statements.insert(len(self.steady), self.statements.pop())
+            self.steady[value] = variable
+        return self.steady[value]
+
+    def apply(self, instruction: str, *operands: Vector) -> Vector:
+        value = Vector(f"({instruction} {' '.join(operand.text for operand in operands)})")
+        return self.once(value) if set(operands) <= set(self.steady.values()) else self.let(value)
+
+    def number(self, operand: "Traced | float") -> Vector:
+        if not isinstance(operand, Traced):
+            return self.once(constant(operand))
+        if operand.is_mask:
+            return self.apply("v128.and", operand.value, self.number(1))
+        return operand.value
+
+
 class Traced(NDArrayOperatorsMixin):
     """Stands in for an array, and writes down each operation that numpy is asked to do on it."""
 
-    def __init__(self, f: Function, value: Vector, *, is_mask: bool = False) -> None:
-        self.f = f
-        self.value = f.let(value)
+    def __init__(self, f: Loop, value: Vector, *, is_mask: bool = False) -> None:
+        self.f, self.value = f, value
         self.is_mask = is_mask  # the result of a comparison: all ones or all zeros in each lane
         self.changed = False
 
     def emit(self, instruction: str, *operands: Vector, is_mask: bool = False) -> "Traced":
-        listed = " ".join(operand.text for operand in operands)
-        return Traced(self.f, Vector(f"({instruction} {listed})"), is_mask=is_mask)
+        return Traced(self.f, self.f.apply(instruction, *operands), is_mask=is_mask)
 
     def __setitem__(self, key: object, value: "Traced | float") -> None:
         if key is not Ellipsis:
             raise TypeError("an elementwise function can only assign to a whole array: x[...] = ")
-        self.value, self.changed = self.f.let(number(value)), True
+        self.value, self.changed = self.f.number(value), True
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        name, x = ufunc.__name__, inputs[0]
+        name, x, number = ufunc.__name__, inputs[0], self.f.number
         if method != "__call__" or set(options) - {"out"}:
             return NotImplemented
         if name in ARITHMETIC:
@@ -81,14 +105,9 @@ class Traced(NDArrayOperatorsMixin):
             return np.minimum(np.maximum(x, low), high)
         if function is np.where:
             condition, if_true, if_false = arguments
-            return self.emit("v128.bitselect", number(if_true), number(if_false), mask(condition))
+            choices = self.f.number(if_true), self.f.number(if_false)
+            return self.emit("v128.bitselect", *choices, mask(condition))
         return NotImplemented
-
-
-def number(operand: Traced | float) -> Vector:
-    if not isinstance(operand, Traced):
-        return constant(operand)
-    return Vector(f"(v128.and {operand.value} {constant(1)})") if operand.is_mask else operand.value
 
 
 def mask(operand: Traced) -> Vector:
@@ -100,17 +119,17 @@ def mask(operand: Traced) -> Vector:
 def block_function(name: str, definition: Callable[..., Any]) -> Function:
     """The loop from byte `offset` to `end`: four elements at a time, then the last few singly."""
     is_array = parameter_kinds(definition)
-    f = Function(f"{name}_block", len(is_array) + 3)
+    f = Loop(f"{name}_block", len(is_array) + 3)
     *operands, out, offset, end = f.parameters
     numbers = {
-        index: f.let(Argument(operand).as_vector())
+        index: f.once(Argument(operand).as_vector())
         for index, operand in enumerate(operands)
         if not is_array[index]
     }
 
     def body(load: Callable[[Int], Vector], width: int) -> None:
         inputs = [
-            Traced(f, load(operand + offset) if is_array[index] else numbers[index])
+            Traced(f, f.let(load(operand + offset)) if is_array[index] else numbers[index])
             for index, operand in enumerate(operands)
         ]
         result = definition(*inputs)
@@ -118,7 +137,7 @@ def block_function(name: str, definition: Callable[..., Any]) -> Function:
         if result is not None and writes:
             raise TypeError(f"{name} may return an array or change its inputs, but not both")
         for target, x in writes if result is None else [(out, result)]:
-            value = number(x)
+            value = f.number(x)
             f.store(target + offset, value if width == VECTOR else value.first_lane())
         f.set(offset, offset + width)
 
@@ -141,5 +160,5 @@ def traced(name: str, definition: Callable[..., Any]) -> list[Function]:
         for argument, array in zip(f.arguments, [*is_array, True], strict=True)
     ]
     with f.count(0, size, BLOCK) as start:
-        f.call(block, *operands, start, (start + BLOCK < size).choose(start + BLOCK, size))
+        f.call(block, *operands, start, (start + BLOCK).at_most(size))
     return [f, block]

@@ -45,6 +45,9 @@ class Int(Value):
     def choose(self, if_true: "Int | int", if_false: "Int | int") -> "Int":
         return Int(f"(select {integer(if_true)} {integer(if_false)} {self})")
 
+    def at_most(self, limit: "Int | int") -> "Int":
+        return (self < limit).choose(self, limit)
+
     def word(self, offset: int = 0) -> "Int":
         """The integer stored at this address."""
         return Int(f"(i32.load offset={offset} {self})")
