@@ -86,7 +86,7 @@ def test_matmul_is_numpys_for_any_shape_and_stride(left, right):
 def test_skipping_zeros_changes_no_sum(left, right):
     rng = np.random.default_rng(list(f"{left}{right}".encode()))
     for columns in 32, 48, 96, 160:
-        rows, depth = rng.choice((1, 5, 63, 64, 65, 130)), rng.choice((1, 7, 127, 128, 129, 300))
+        rows, depth = rng.choice((1, 5, 31, 32, 33, 130)), rng.choice((1, 7, 127, 128, 129, 300))
         kept = rng.random((rows, depth)) < rng.choice((0, 0.05, 0.3))
         kept[: rows // 9] = True  # whole lists, in a matrix that is sparse on the whole
         a, bias = LAYOUTS[left](normal(rng, rows, depth) * kept), normal(rng, columns)

@@ -13,7 +13,7 @@ FLOAT32 = np.dtype(np.float32)
 LANES = 4  # floats in one SIMD register
 PANEL = 8  # columns of a product that are worked out together
 # A sparse product lists the nonzero numbers of so large a block at a time, each with its place.
-LIST_ROWS, LIST_DEPTH = 64, 128
+LIST_ROWS, LIST_DEPTH = 32, 128
 LIST_FLOATS = 2 * LIST_ROWS * (LIST_DEPTH + 1)
 CORNERS = 4  # pixels in a blend
 
