@@ -132,6 +132,21 @@ def test_a_dragged_job_shows_its_first_pictures_then_lets_others_work(scheduler)
     assert replies[-1] == {"result": {"steps": 50}}
 
 
+def test_a_job_speaks_at_once_unless_it_replaces_another_and_has_nothing_to_show(scheduler):
+    """The page holds back a dial's next position until the first reply, and wants pictures."""
+
+    def job():
+        yield from [Progress(0, "Attacking")] * 30
+        yield Progress(0.5, "Attacking", {"picture": 1})
+
+    first = submit(scheduler, "a", job)
+    scheduler.work()
+    second = submit(scheduler, "a", job)
+    drain(scheduler)
+    assert first == [{"progress": [0, "Attacking", {}]}]
+    assert second[0] == {"progress": [0.5, "Attacking", {"picture": 1}]}
+
+
 def test_a_reply_lets_go_of_its_pictures_at_once():
     picture = np.zeros((2, 2), np.uint8)
     watched = weakref.ref(picture)

@@ -10,7 +10,7 @@ from gibbon.progress import Progress, Run
 SLICE = 0.003  # seconds of work between looks at the inbox
 HEAD_START = 0.05  # seconds for which a new job has the thread to itself
 REPORT_EVERY = 0.05  # seconds between one job's progress reports
-QUIET = 0.2  # seconds for which a new job with nothing to show says nothing
+QUIET = 0.2  # seconds for which a job that replaces another speaks only if it has pictures
 DRAG = 0.1  # a job replaced within so many seconds is being dragged by a dial
 
 Send = Callable[[Mapping[str, object]], None]
@@ -20,14 +20,19 @@ class Job:
     """A running experiment, and the progress that the page has not been told of yet."""
 
     def __init__(
-        self, begin: Callable[[], Run[object]], send: Send, served: float, now: float, rest: float
+        self,
+        begin: Callable[[], Run[object]],
+        send: Send,
+        served: float,
+        report_at: float,
+        rest: float,
     ) -> None:
         self.send = send
         self.served = served
         self.steps = self.run(begin)
         self.latest: Progress | None = None
         self.partial: dict[str, object] = {}
-        self.report_at = now + QUIET
+        self.report_at = report_at
         self.has_shown = False
         self.rest = rest
         self.resume_at = -math.inf
@@ -78,12 +83,13 @@ class Scheduler:
         self, channel: str, begin: Callable[[], Run[object]], send: Send, rest: float
     ) -> None:
         """After its first pictures, a dragged job waits `rest` seconds for the dial to move on."""
+        now = self.clock()
+        report_at = now + QUIET if channel in self.jobs else now
         self.cancel(channel)
         least = min((job.served for job in self.jobs.values()), default=0.0)
-        now = self.clock()
         dragged = now - self.submitted_at.get(channel, -math.inf) < DRAG
         self.submitted_at[channel] = now
-        self.jobs[channel] = Job(begin, send, least - HEAD_START, now, rest if dragged else 0)
+        self.jobs[channel] = Job(begin, send, least - HEAD_START, report_at, rest if dragged else 0)
 
     def cancel(self, channel: str) -> None:
         if job := self.jobs.pop(channel, None):
