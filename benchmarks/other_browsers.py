@@ -1,6 +1,7 @@
 """Firefox and WebKit as they are installed. Playwright drives only its own builds of them."""
 
 import glob
+import json
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,22 @@ from selenium.webdriver.remote.webdriver import WebDriver
 from harness import WAIT_MS, chromium
 
 BROWSERS = ("chromium", "firefox", "webkit")
+# The code lab's experiment runs any Python, which is the one way into a worker in every browser.
+IN_CODE_LAB = """(async source => {
+  while (!document.querySelector("#opening[data-state=done]"))
+    await new Promise(go => setTimeout(go, 200));
+  const worker = new window.gibbon.Laboratory(600, "lesson", "library");
+  await new Promise(go => (worker.onstatus = () => worker.status === "loading" || go()));
+  const job = { channel: "", ticket: 1, entry: "gibbon.experiments", experiment: "code" };
+  const inputs = { source: new TextEncoder().encode(source) };
+  worker.request(JSON.stringify({ ...job, settings: {}, steady: [], rest: 0 }), inputs);
+  const reply = await new Promise(go => (worker.onreply = text => {
+    const [reply] = JSON.parse(text);
+    if (!reply.progress) go(reply);
+  }));
+  worker.stop();
+  return reply.result?.output || JSON.stringify(reply.result?.fault ?? reply);
+})"""
 
 
 class Tab(NamedTuple):
@@ -19,6 +36,10 @@ class Tab(NamedTuple):
 
     goto: Callable[[str], object]
     evaluate: Callable[[str], Any]
+
+    def printed_by(self, code: str) -> str:
+        """What some Python prints, in a new worker of the lesson that is open in this tab."""
+        return str(self.evaluate(f"{IN_CODE_LAB}({json.dumps(code)})"))
 
 
 @contextmanager
