@@ -91,6 +91,12 @@ class Debounced:
         if not self.timer:
             self.request()
 
+    def flush(self) -> None:
+        """Make a call that is due, now."""
+        if self.timer:
+            self.cancel()
+            self.action()
+
     def cancel(self) -> None:
         window.clearTimeout(self.timer)
         self.timer = 0

@@ -44,6 +44,8 @@ class Widget:
         self._announcement = Debounced(self._announce_result, 600)
         # Most runs are over in a moment, and dimming for those would only flicker.
         self._dimming = Debounced(self._dim_outdated, 250)
+        # Emptying every figure in one go would freeze the page, so far ones take turns.
+        self._forgetting = Debounced(self.forget, 0)
         link.watch(self._link_changed)
         on(section, "click", self._clicked)
         self.setup()
@@ -197,6 +199,7 @@ class Widget:
 
     def wake(self) -> None:
         """Run, unless the result is up to date or the reader has stopped the widget."""
+        self._forgetting.flush()
         if self._due:
             self._due = False
             self.run()
@@ -204,17 +207,19 @@ class Widget:
     def _clicked(self, event: "Event") -> None:
         button = event.target.closest("[data-action]")
         if button is not None:
+            self._forgetting.flush()
             getattr(self, "do_" + button.getAttribute("data-action"))(button)
 
     def _link_changed(self, chapter: str, names: list[str]) -> None:
         network_changed = self.uses_network and not SHARED_NAMES.isdisjoint(names)
         if chapter == self.name or network_changed:
+            self._forgetting.flush()
             self.settings = self.link.values(self.name)
         if network_changed:
             self._cancel()
-            self.forget()
             self.set_state("waiting")
             self._due = self.starts_itself
+            self._forgetting.request()
             if self.near or chapter == self.name:
                 self.wake()
         elif chapter == self.name:

@@ -12,6 +12,8 @@ from gibbon_page.widget import Widget
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from gibbon_page.dom import Element, Event, Values
 
 PATIENCE = 30  # seconds for which a reader's code may run without a pause
@@ -26,6 +28,7 @@ LOST_WORKER = (
 class Code(Widget):
     def setup(self) -> None:
         self.drafts: dict[str, Draft] = {}
+        self.codemirror: Any = None
         self.own_engine: Engine | None = None
         self.submitted: str | None = None  # the reader's text, if the latest job was to mark it
         self.in_readers_code = False
@@ -53,9 +56,9 @@ class Code(Widget):
         except AssetError as error:
             self.on_error(str(error))
             return
-        for holder in [] if self.drafts else self.find_all(".editor"):
-            name = holder.parentElement.getAttribute("data-exercise")
-            self.drafts[name] = Draft(name, holder, codemirror, self.tell_if_kept, self.do_mark)
+        await asyncio.sleep(0.01)  # let the browser in
+        self.codemirror = codemirror
+        self.draft()
         self.tell_if_kept()
         if self.state == "running":
             super().run()
@@ -67,6 +70,8 @@ class Code(Widget):
     def show_exercise(self) -> None:
         for part in self.find_all("[data-exercise]"):
             part.hidden = part.getAttribute("data-exercise") != self.settings["exercise"]
+        if self.drafts:
+            self.draft()
 
     def forget(self) -> None:
         self.abandon()
@@ -167,7 +172,14 @@ class Code(Widget):
     # Drafts.
 
     def draft(self) -> Draft:
-        return self.drafts[self.settings["exercise"]]
+        """The chosen exercise's. An editor is slow to make, so each waits until it is shown."""
+        name = self.settings["exercise"]
+        if name not in self.drafts:
+            holder = self.find(f'[data-exercise="{name}"] > .editor')
+            self.drafts[name] = Draft(
+                name, holder, self.codemirror, self.tell_if_kept, self.do_mark
+            )
+        return self.drafts[name]
 
     def do_undo(self, _button: "Element") -> None:
         if self.drafts:

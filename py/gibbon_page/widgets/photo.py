@@ -88,7 +88,9 @@ class Photo(Widget):
             self.engine()  # Python starts while the weights travel.
             await decoder()
             classes = await asset("photo/classes.txt")
-            self.model = {"weights": await asset("photo/weights", on_progress), "classes": classes}
+            weights = await asset("photo/weights", on_progress)
+            await asyncio.sleep(0.01)  # sending them is a task of its own
+            self.model = {"weights": weights, "classes": classes}
         except AssetError as error:
             self.on_error(f"The real network could not be loaded. {error}")
             return

@@ -2,7 +2,7 @@
 // An entry is { name, url, size, integrity }; in the single file its url is a data: URL.
 
 const STALL_SECONDS = 15;
-const BIG_CHUNK = 250_000;
+const PIECE = 500_000; // bytes
 let arrivals = 0; // on a slow link downloads queue, so only silence from all of them is a stall
 
 /** Call `onStill` once `read()` has not changed for so many seconds. Returns a way to stop. */
@@ -15,6 +15,10 @@ export function whenStill(read, seconds, onStill) {
   }, 1000);
   return () => clearInterval(timer);
 }
+
+/** A quick link hands over megabytes at once, and working through them must not freeze the page. */
+const breathe = (bytes) =>
+  globalThis.document && bytes.length > PIECE && new Promise((go) => setTimeout(go));
 
 /** An asset's gzipped bytes, once they match their hash. */
 export async function download(entry, onChunk) {
@@ -29,13 +33,16 @@ export async function download(entry, onChunk) {
     const [reader, chunks] = [response.body.getReader(), []];
     for (let part; !(part = await reader.read()).done; arrivals++) {
       chunks.push(part.value);
-      onChunk(part.value);
-      // A quick link hands over megabytes at once, and unzipping them must not freeze the page.
-      if (globalThis.document && part.value.length > BIG_CHUNK) await new Promise((go) => setTimeout(go));
+      for (let start = 0; start < part.value.length; start += PIECE) {
+        await breathe(part.value);
+        onChunk(part.value.subarray(start, start + PIECE));
+      }
     }
     const whole = join(chunks);
+    await breathe(whole);
     fault = "arrived damaged";
     if (!embedded) await check(whole, integrity);
+    await breathe(whole);
     return whole;
   } catch {
     if (stall.signal.aborted) fault = "stopped arriving";
