@@ -42,10 +42,20 @@ def recode(pictures: Array, *, whiten: bool) -> Run[tuple[Dense, Array]]:
     identity = np.eye(len(mean), dtype=pictures.dtype)
     if not whiten:
         return Dense(identity, -mean), centred
-    covariance = yield from stage(long_product(centred.T, centred), 0, 0.4)
-    matrix = whitening_matrix(covariance / len(pictures) + FLOOR * identity)
+    covariance = yield from stage(covariance_of(centred), 0, 0.4)
+    matrix = whitening_matrix(covariance + FLOOR * identity)
     whitened = yield from stage(long_product(centred, matrix), 0.6, 1)
     return Dense(matrix, -matmul(mean[None], matrix)[0]), whitened
+
+
+def covariance_of(centred: Array) -> Run[Array]:
+    """How much each pair of pixels varies together, summed a slice of the pictures at a time."""
+    pixels = centred.shape[1]
+    total, count = np.zeros((pixels, pixels), centred.dtype), 1 + centred.size * pixels // SLICE
+    for done, rows in enumerate(np.array_split(centred, count), start=1):
+        total += matmul(rows.T, rows)
+        yield Progress(done / count, "Whitening")
+    return total / len(centred)
 
 
 def long_product(a: Array, b: Array) -> Run[Array]:
