@@ -14,6 +14,9 @@ const SCRIPT = manifest.embedded
   ? `data:text/javascript,${encodeURIComponent(manifest.worker)}`
   : URL.createObjectURL(new Blob([manifest.worker], { type: "text/javascript" }));
 
+// Workers hand Pyodide's compiled module on. A data: worker has its own origin, so it cannot.
+let sharedModule;
+
 const packsOf = (stage) =>
   Object.keys(manifest.assets).filter((name) => name.startsWith(`python/${stage}-`)).map(entry);
 
@@ -42,7 +45,8 @@ export class Laboratory {
     this.#worker.onerror = ({ message }) =>
       this.#fail(`Python has stopped (${message ?? "the browser would not start its worker"}).`);
     const [script, wasm, standard] = ["pyodide.js", "pyodide.wasm", "python/standard"].map(entry);
-    const start = { script, wasm, standard, packs: ["opening", ...stages].flatMap(packsOf) };
+    const packs = ["opening", ...stages].flatMap(packsOf);
+    const start = { script, wasm, standard, packs, compiled: sharedModule, share: !manifest.embedded };
 
     this.#watch(START_SECONDS, () => this.#heard);
     await this.#ask({ start }, (fraction) =>
@@ -73,7 +77,8 @@ export class Laboratory {
     return new Promise((resolve, reject) => (this.#step = { resolve, reject, onFraction }));
   }
 
-  #hear({ reply, pixels, fraction, finished, error }) {
+  #hear({ reply, pixels, fraction, finished, error, compiled }) {
+    sharedModule ??= compiled;
     this.#heard += 1;
     this.#wake();
     if (reply) this.onreply(reply, pixels);

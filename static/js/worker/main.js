@@ -7,15 +7,14 @@ let bridge;
 const progressOf = (entries) => meter(entries, (fraction) => postMessage({ fraction }));
 const loadAll = (entries, onChunk) => Promise.all(entries.map((entry) => load(entry, onChunk)));
 
-async function start({ script, wasm, standard, packs }) {
-  const onChunk = progressOf([script, wasm, standard, ...packs]);
+/** Given the module that an earlier worker `compiled`, this one need not download or compile it. */
+async function start({ script, wasm, standard, packs, compiled, share }) {
+  const onChunk = progressOf([script, standard, ...packs, ...(compiled ? [] : [wasm])]);
   const [code, library] = [load(script, onChunk), load(standard, onChunk)];
-  const { body, checked } = stream(wasm, onChunk);
-  const headers = { "Content-Type": "application/wasm" };
-  const compiling = WebAssembly.compileStreaming(new Response(body, { headers }));
-  compiling.catch(() => {}); // if the download is at fault, `checked` has the better message
+  const [compiling, checked] = compiled ? [compiled] : compile(wasm, onChunk);
 
   await Promise.all([code.then(evaluate), library, checked]);
+  if (share) postMessage({ compiled: await compiling });
   // numpy travels while Python starts, and takes no bandwidth from it before then.
   const [rest] = await Promise.all([loadAll(packs, onChunk), startPython(await compiling, library)]);
   runtime.addPacks(python, rest);
@@ -25,6 +24,14 @@ async function start({ script, wasm, standard, packs }) {
   bridge = python.pyimport("gibbon.worker.bridge");
   gc.freeze();
   gc.enable();
+}
+
+function compile(wasm, onChunk) {
+  const { body, checked } = stream(wasm, onChunk);
+  const headers = { "Content-Type": "application/wasm" };
+  const compiling = WebAssembly.compileStreaming(new Response(body, { headers }));
+  compiling.catch(() => {}); // if the download is at fault, `checked` has the better message
+  return [compiling, checked];
 }
 
 // A module could come only from a data: URL here, which takes far longer to open.
