@@ -18,9 +18,12 @@ from gibbon_tools.run import ELSEWHERE
 from gibbon_tools.site.assembly import assemble
 from harness import lesson, run_python, serving
 from other_browsers import BROWSERS, tab
+from widgets import percentile_95
 
 NAMES = [name for name in experiments.names() if name not in ELSEWHERE]
 STOPWATCH = Path(__file__).with_name("widgets.js").read_text()
+DIAL = "bench's ε dial, 95th percentile"
+DRAG_EPSILON = "window.stopwatch.drag(document.querySelector('#bench [name=epsilon]'), 100, 'drag')"
 TIMED = f"""
 import time, gibbon
 gibbon.experiments.lab.lab_for.cache_clear()
@@ -68,7 +71,9 @@ def on_page(browser: str, address: str) -> Times:
         timed = {
             name: page.evaluate(f"window.stopwatch.start('{name}')") for name in [*NAMES, "photo"]
         }
-        return {name: times["done"] for name, times in timed.items() if times}
+        drag = page.evaluate(DRAG_EPSILON)
+        done = {name: times["done"] for name, times in timed.items() if times}
+        return done | {DIAL: percentile_95(drag["delays"])}
 
 
 def main() -> None:
@@ -91,7 +96,7 @@ def main() -> None:
     for times in table.values():
         times["all but photo"] = sum(times.get(name, 0) for name in NAMES)
     print(f"| | {' | '.join(table)} |\n|---{'|--:' * len(table)}|")
-    for name in [*NAMES, "all but photo", "photo"]:
+    for name in [*NAMES, "all but photo", "photo", DIAL]:
         cells = (f"{times[name]:,.0f}" if name in times else "" for times in table.values())
         print(f"| {name} | {' | '.join(cells)} |")
 

@@ -43,7 +43,7 @@ class Widget:
         self._behind = False  # a dial has moved on since the job in hand was sent
         self._announcement = Debounced(self._announce_result, 600)
         # Most runs are over in a moment, and dimming for those would only flicker.
-        self._dimming = Debounced(self._dim_outdated, 250)
+        self._dimming = Debounced(self._dim_outdated, 125)
         # Emptying every figure in one go would freeze the page, so far ones take turns.
         self._forgetting = Debounced(self.forget, 0)
         link.watch(self._link_changed)
@@ -238,8 +238,8 @@ class Widget:
             self._engine.cancel(self.name)
 
     def _dim_outdated(self) -> None:
-        for piece in self.pieces:
-            piece.dim_if_outdated()
+        if [piece for piece in self.pieces if piece.age()]:
+            self._dimming.request()
 
     def _drop_outdated(self) -> None:
         for piece in self.pieces:

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
     from gibbon_page.dom import Element, Values
 
+DIM_AT = 2  # so that a piece which keeps up with a dial never flickers
+
 
 def look_up(values: "Values", key: str) -> "Any":
     """The value at a dotted key such as "views.0.picture", or None."""
@@ -36,7 +38,7 @@ class Piece:
         self.key: str = self.spec["keys"][0]
         self.filled = False
         self.outdated = False
-        self._dimmed = False
+        self._age = 0
         self._sources: list[object] = []
         self._subject = self.key.split(".")[0]
         self.roots = {key.split(".")[0] for key in self.spec["keys"]}
@@ -78,10 +80,13 @@ class Piece:
     def outdate(self) -> None:
         self.outdated = self.filled and not self._steady
 
-    def dim_if_outdated(self) -> None:
-        if self.outdated != self._dimmed:
-            self._dimmed = self.outdated
-            self.element.toggleAttribute("data-stale", self.outdated)
+    def age(self) -> bool:
+        """Dim on the second call in a row that finds the piece outdated. True after the first."""
+        if self.outdated:
+            self._age += 1
+            if self._age == DIM_AT:
+                self.element.toggleAttribute("data-stale", True)
+        return 0 < self._age < DIM_AT
 
     def empty(self) -> None:
         if self.filled:
@@ -91,5 +96,6 @@ class Piece:
 
     def _refresh(self) -> None:
         self.outdated = False
-        if self._dimmed:
-            self.dim_if_outdated()
+        if self._age >= DIM_AT:
+            self.element.toggleAttribute("data-stale", False)
+        self._age = 0
