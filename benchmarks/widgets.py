@@ -72,7 +72,11 @@ def measure(page: Page, chapter: str, moves: int) -> dict[str, Any]:
         drag = "(dial, [moves, manner]) => stopwatch.drag(dial, moves, manner)"
         runs = {manner: dial.evaluate(drag, [moves, manner]) for manner in MANNERS}
         figures = {manner: percentile_95(run["delays"]) for manner, run in runs.items()}
-        dials[dial.get_attribute("name") or "step"] = figures | {"done": runs["drag"]["finished"]}
+        dials[dial.get_attribute("name") or "step"] = {
+            "median": statistics.median(runs["drag"]["delays"]),
+            **figures,
+            "done": runs["drag"]["finished"],
+        }
     return {
         "chapter": chapter,
         **times,
@@ -133,8 +137,8 @@ def main() -> None:
         names = page.eval_on_selector_all(".chapter[data-state]", "all => all.map(one => one.id)")
         if not options.json:
             print("Milliseconds and megabytes. The opening's times include waiting for numpy.")
-            print("Dials give the 95th percentile of their delays.")
-            dial_heads = "".join(f"{head:>7}" for head in (*MANNERS, "done"))
+            print("Dials give the median delay of a drag, then 95th percentiles.")
+            dial_heads = "".join(f"{head:>7}" for head in ("median", *MANNERS, "done"))
             print(f"chapter    first paint     done  longest task worker heaps{dial_heads}")
         for name in names:
             if name in options.chapters or not options.chapters:
