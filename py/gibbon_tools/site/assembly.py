@@ -46,9 +46,11 @@ def assemble(weights: Path | None = None) -> Site:
     assets.append(asset("copy/shell", shell))
 
     font_paths = {name: f"assets/{digest([font])}.woff2" for name, font in typefaces.items()}
-    head = font_preloads(font_paths) + style_element(font_paths)
+    head = style_element(font_paths)
     documents = pages.companions(head, single_file=False)
-    documents["index.html"] = pages.lesson(head, assets, single_file=False)
+    documents["index.html"] = pages.lesson(
+        font_preloads(font_paths) + head, assets, single_file=False
+    )
     files = {each.path: each.gzipped for each in assets}
     files |= {font_paths[name]: font for name, font in typefaces.items()}
     files |= {name: html.encode() for name, html in documents.items()}

@@ -39,11 +39,12 @@ function start() {
   });
 }
 
+const showAll = () => delete root.dataset.firstScreen;
+
 /** Each step of a worker's start queues on this thread, so far chapters wait to be laid out. */
 function firstScreenUntil(awake) {
   const [visit] = performance.getEntriesByType("navigation");
   if (document.body || location.hash || visit?.type !== "navigate") return; // there is a place to keep
-  const showAll = () => delete root.dataset.firstScreen;
   root.dataset.firstScreen = "";
   awake.then(showAll);
   setTimeout(showAll, LONGEST_HOLD_MS);
@@ -66,6 +67,7 @@ async function startPage(first) {
     starting.catch((error) => giveUp(`The page's Python could not start: ${error.message}`));
     python = await starting;
     unpack(python.FS, "", code);
+    showAll();
     return python;
   }
 
