@@ -1,5 +1,7 @@
 """Browser plumbing shared by the benchmarks and the tests."""
 
+import atexit
+import functools
 import json
 import os
 import shutil
@@ -8,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from playwright.sync_api import Browser, Page, Worker, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, Worker, sync_playwright
 
 from gibbon_tools.serve import SiteHandler, SiteServer
 from gibbon_tools.site.assembly import assemble
@@ -29,13 +31,21 @@ def serving(files: Mapping[str, bytes], handler: type[SiteHandler] = SiteHandler
             server.shutdown()
 
 
+@functools.cache
+def playwright() -> Playwright:
+    """A thread can have only one, however many browsers it opens."""
+    driver = sync_playwright().start()
+    atexit.register(driver.stop)
+    return driver
+
+
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """Headless Chromium: $GIBBON_CHROMIUM, else the one on PATH, else Playwright's own."""
     found = (shutil.which(name) for name in CHROMIUM_NAMES)
     executable = os.environ.get("GIBBON_CHROMIUM") or next(filter(None, found), None)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+    with playwright().chromium.launch(executable_path=executable) as browser:
+        yield browser
 
 
 @contextmanager

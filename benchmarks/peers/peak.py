@@ -10,7 +10,7 @@ ROUNDS = 5_000_000
 TIMER = """async ([bytes, rounds]) => {
   const { spin } = (await WebAssembly.instantiate(new Uint8Array(bytes))).instance.exports;
   const times = [];
-  for (let run = 0; run < 12; run++) {
+  for (let run = 0; run < 150; run++) {
     await new Promise((resume) => setTimeout(resume, 20));
     const start = performance.now();
     spin(rounds);
