@@ -153,9 +153,9 @@ def test_a_blend_is_a_sparse_matrix_and_its_backward_is_the_transpose(channels, 
         np.testing.assert_allclose(back, matrix.T @ slope, atol=1e-4)
 
 
-@pytest.mark.skipif(simd.library is None, reason="runs inside Pyodide, on the SIMD loop")
-@pytest.mark.parametrize("place", [-1, -40, 5, 20, 2**30, -(2**31)])
-def test_a_place_outside_the_picture_never_takes_a_blend_outside_its_buffers(place, fenced):
+@pytest.mark.parametrize("place", [4, -1, -40, 5, 20, 2**30, -(2**31)] if simd.library else [4])
+def test_no_place_takes_a_blend_outside_its_buffers(place, fenced):
+    """The last place is 4. numpy checks the others by itself."""
     places, shares = np.full((4, 3), place, np.intp), np.ones((4, 3), np.float32)
     pixels = fenced.copy_of(np.ones((1, 5, 2), np.float32))
     assert (blend(pixels, places, shares) == 4).all()
