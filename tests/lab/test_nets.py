@@ -4,7 +4,7 @@ import pytest
 from gibbon.nets.layers import Dense, ReLU
 from gibbon.nets.network import Network
 from gibbon.nets.scores import lead, one_hot, softmax
-from gibbon.nets.whitening import FLOOR, folded, recode, whitening_matrix
+from gibbon.nets.whitening import FLOOR, covariance_of, folded, recode, whitening_matrix
 from gibbon.progress import finish
 from lab.slopes import assert_backward, assert_slope
 
@@ -58,6 +58,12 @@ def test_whitening_turns_the_covariance_into_the_identity(size):
     covariance = factor @ factor.T / size
     matrix = whitening_matrix(covariance)
     np.testing.assert_allclose(matrix.T @ covariance @ matrix, np.eye(size), atol=1e-4)
+
+
+def test_a_covariance_summed_in_slices_is_numpys(rng):
+    pictures = rng.random((701, 576), dtype=np.float32)
+    found = finish(covariance_of(pictures - pictures.mean(axis=0)))
+    np.testing.assert_allclose(found, np.cov(pictures.T, bias=True), atol=1e-6)
 
 
 def test_recoding_whitens_down_to_the_floor(rng):

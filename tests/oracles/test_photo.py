@@ -13,12 +13,14 @@ from PIL import Image, ImageFilter
 from torch.nn import functional
 
 import photo_files
+from gibbon import experiments
 from gibbon.nets.imagenet import Classes
 from gibbon.nets.mobilenet import mobilenet, unpack
 from gibbon.pictures import png, wear
 from gibbon.pictures.levels import from_bytes, to_bytes
 from gibbon.pictures.photo import from_rows
 from gibbon.pictures.photo_file import PhotoError
+from gibbon.progress import finish
 from gibbon.settings import SettingError
 from gibbon_tools import photo_assets
 from gibbon_tools.photo_reading import read_photo
@@ -165,6 +167,25 @@ def test_pillow_reads_our_png_exactly_and_finds_no_metadata():
     image = Image.open(io.BytesIO(png.encode(picture)))
     np.testing.assert_array_equal(image, picture)
     assert image.info == {}
+
+
+def test_a_dials_first_pictures_are_the_ones_that_the_network_goes_on_to_judge(assets):
+    files = {"weights": "weights", "classes": "classes.txt", "pixels": "cat.rgba"}
+    inputs = {name: assets[f"photo/{file}"] for name, file in files.items()}
+
+    def first_and_last(**settings):
+        news = []
+        result = finish(experiments.start("photo", settings, **inputs), news.append)
+        return news[0].partial, result
+
+    first, last = first_and_last(steps=1, epsilon=5)
+    np.testing.assert_array_equal(first["attacked"], last["original"])
+    assert first["curve_before"] == pytest.approx(last["curve_before"][:1], rel=1e-3)
+    first, last = first_and_last(steps=1, epsilon=5, turn=9)
+    judged = [trial["picture"] for trial in last["worn_attacked"]]
+    np.testing.assert_array_equal(first["worn_pictures"], judged)
+    turned = wear.turned(9).forward(from_bytes(last["attacked"][None]))[0][0]
+    np.testing.assert_array_equal(judged[1], to_bytes(turned))
 
 
 def test_classes_are_found_as_people_type_them(assets):
