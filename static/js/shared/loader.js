@@ -31,9 +31,9 @@ export async function download(entry, onChunk) {
     const response = await fetch(url, embedded ? { integrity } : { signal: stall.signal, cache });
     if (!response.ok) throw (fault = `is missing (the server said ${response.status})`);
     const [reader, chunks] = [response.body.getReader(), []];
-    for (let part; !(part = await reader.read()).done; arrivals++) {
+    for (let part; !(part = await reader.read()).done; ) {
       chunks.push(part.value);
-      for (let start = 0; start < part.value.length; start += PIECE) {
+      for (let start = 0; start < part.value.length; start += PIECE, arrivals++) {
         await breathe(part.value);
         onChunk(part.value.subarray(start, start + PIECE));
       }
