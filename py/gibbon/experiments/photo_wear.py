@@ -75,9 +75,9 @@ class Handling(NamedTuple):
     strengths: tuple[float, ...]
 
     def pictures(self, name: str, picture: Picture) -> Run[list[Picture]]:
-        results = []
+        results, pixels = [], picture.tobytes()
         for kind, strength in zip(KINDS, self.strengths, strict=True):
-            work, version = partial(worn, picture, kind, strength), (picture.tobytes(), strength)
+            work, version = partial(worn, picture, kind, strength), (pixels, strength)
             results.append((yield from self.lab.remember((name, kind), work, version=version)))
         return results
 

@@ -48,23 +48,28 @@ def recode(pictures: Array, *, whiten: bool) -> Run[tuple[Dense, Array]]:
     return Dense(matrix, -matmul(mean[None], matrix)[0]), whitened
 
 
+def in_slices(a: Array, columns: int) -> list[Array]:
+    """The rows of `a`, cut so that a product with so many columns is quick for each slice."""
+    return np.array_split(a, 1 + a.size * columns // SLICE)
+
+
 def covariance_of(centred: Array) -> Run[Array]:
     """How much each pair of pixels varies together, summed a slice of the pictures at a time."""
     pixels = centred.shape[1]
-    total, count = np.zeros((pixels, pixels), centred.dtype), 1 + centred.size * pixels // SLICE
-    for done, rows in enumerate(np.array_split(centred, count), start=1):
+    total, slices = np.zeros((pixels, pixels), centred.dtype), in_slices(centred, pixels)
+    for done, rows in enumerate(slices, start=1):
         total += matmul(rows.T, rows)
-        yield Progress(done / count, "Whitening")
+        yield Progress(done / len(slices), "Whitening")
     return total / len(centred)
 
 
 def long_product(a: Array, b: Array) -> Run[Array]:
     """`a @ b` in slices, with a pause after each."""
-    slices, count = [], 1 + a.size * b.shape[1] // SLICE
-    for rows in np.array_split(a, count):
-        slices.append(matmul(rows, b))
-        yield Progress(len(slices) / count, "Whitening")
-    return np.concatenate(slices)
+    products, slices = [], in_slices(a, b.shape[1])
+    for rows in slices:
+        products.append(matmul(rows, b))
+        yield Progress(len(products) / len(slices), "Whitening")
+    return np.concatenate(products)
 
 
 def folded(recoding: Dense, network: Network) -> Network:
