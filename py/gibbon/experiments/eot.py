@@ -16,6 +16,7 @@ from gibbon.experiments.reporting import (
     share,
     verdicts,
 )
+from gibbon.kernels import blend, blend_backward
 from gibbon.nets.network import Network
 from gibbon.pictures.camera import Camera, Pose, random_poses
 from gibbon.pictures.display import shown_nudge
@@ -196,4 +197,4 @@ def describe(counts: Tally, views: int) -> str:
     )
 
 
-LISTING = (eot, Camera, climb, tally)
+LISTING = (eot, Camera, blend, blend_backward, climb, tally)
