@@ -1,9 +1,10 @@
 """A long algorithm is a generator: it yields after each step, and returns its result."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 Steps: TypeAlias = Generator[object, None, T]
 
@@ -16,3 +17,15 @@ def finish(steps: Steps[T]) -> T:
     except StopIteration as finished:
         result: T = finished.value
         return result
+
+
+def each(function: Callable[[Item], T], items: Sequence[Item]) -> Generator[None, None, list[T]]:
+    """`[function(item) for item in items]`, in a form that other cores may help with.
+
+    So the function must depend on nothing but its item, and both must be picklable.
+    """
+    results = []
+    for item in items:
+        results.append(function(item))
+        yield None
+    return results

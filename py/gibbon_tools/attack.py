@@ -45,7 +45,7 @@ def attack(options: argparse.Namespace) -> None:
     # Imported here so that the other commands start without Pillow and safetensors.
     from gibbon.data import png
     from gibbon.lab.photo_file import PhotoError
-    from gibbon_tools import photo_assets
+    from gibbon_tools import supplies
     from gibbon_tools.photo_reading import read_photo
 
     photo = options.photo.expanduser()
@@ -63,8 +63,8 @@ def attack(options: argparse.Namespace) -> None:
     work = chapters.start(
         "photo",
         {key: value for key, value in vars(options).items() if key in experiment_settings("photo")},
-        weights=photo_assets.weights(options.weights),
-        classes=photo_assets.class_names(),
+        weights=supplies.read("mobilenetv2", options.weights),
+        classes=supplies.read("classes"),
         pixels=picture.tobytes(),
     )
     result = with_progress_bar(work)

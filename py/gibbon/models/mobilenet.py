@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from gibbon.arrays import Array
+from gibbon.models.weights import unpack
 from gibbon.nn.convolution import Convolution, Depthwise, GlobalAveragePool
 from gibbon.nn.layers import Dense, Layer, Normalise, ReLU6, Residual, Sequential
 
@@ -31,3 +32,7 @@ def mobilenet_v2(learned: Iterable[tuple[Array, Array]]) -> Sequential:
         layers += [Residual(block(1)) for _ in range(blocks - 1)]
     layers += [Dense(*next(supply)), relu6, GlobalAveragePool(), Dense(*next(supply))]
     return Sequential(layers)
+
+
+def load(packed: bytes) -> Sequential:
+    return mobilenet_v2(unpack(packed))

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from gibbon_tools import photo_assets
+from gibbon_tools import supplies
 from gibbon_tools.cache import digest
 from gibbon_tools.errors import UserError
 from gibbon_tools.site import PYTHON, WIDGETS, Files, read_tree
@@ -107,7 +107,9 @@ def page_packs() -> Files:
 
 def photo_chapter(weights: Path | None) -> Files:
     try:
-        return photo_assets.collect(weights)
+        names = {"mobilenetv2": "weights", "classes": "classes.txt"}
+        names |= {name: f"{name}.rgba" for name in ("cat", "coffee", "rocket")}
+        return {f"photo/{file}": supplies.read(name, weights) for name, file in names.items()}
     except UserError as error:
         if weights:
             raise
