@@ -22,7 +22,7 @@ IN_CODE_LAB = """(async source => {
   const entry = "gibbon.chapters.code.handover";
   const job = { channel: "", ticket: 1, entry, experiment: "attempt" };
   const inputs = { source: new TextEncoder().encode(source) };
-  worker.request(JSON.stringify({ ...job, settings: {}, steady: [], rest: 0 }), inputs);
+  worker.request(JSON.stringify({ ...job, settings: {}, downloads: false, rest: 0 }), inputs);
   const reply = await new Promise(go => (worker.onreply = text => {
     const [reply] = JSON.parse(text);
     if (!reply.progress) go(reply);

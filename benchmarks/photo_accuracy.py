@@ -19,11 +19,12 @@ from PIL import Image
 
 from gibbon import chapters
 from gibbon.arrays import Picture
-from gibbon.chapters.photo.case import load
+from gibbon.chapters.photo.case import Model
 from gibbon.data import png
 from gibbon.data.levels import from_bytes
+from gibbon.lab.downloads import Downloads
 from gibbon.steps import finish
-from gibbon_tools import photo_assets
+from gibbon_tools import supplies
 from gibbon_tools.photo_reading import read_photo
 
 WEAR = ("JPEG", "turn", "crop", "blur")
@@ -39,8 +40,8 @@ class Measured(NamedTuple):
 
 
 @cache
-def model_files() -> dict[str, bytes]:
-    return {"weights": photo_assets.weights(None), "classes": photo_assets.class_names()}
+def downloads() -> Downloads:
+    return supplies.downloads()
 
 
 def held_out_photos() -> Iterator[Picture]:
@@ -49,11 +50,11 @@ def held_out_photos() -> Iterator[Picture]:
 
 
 def attack(photo: Picture, **settings: object) -> dict[str, Any]:
-    return finish(chapters.start("photo", settings, pixels=photo.tobytes(), **model_files()))
+    return finish(chapters.start("photo", settings, pixels=photo.tobytes(), downloads=downloads()))
 
 
 def reopened(picture: Picture) -> tuple[str, float]:
-    model = load(**model_files())
+    model = Model(downloads().model("mobilenetv2"), downloads().classes)
     pixels = from_bytes(read_photo(png.encode(picture))[None])
     return model.top_five(model.confidences(pixels))[0]
 

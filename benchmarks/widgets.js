@@ -35,7 +35,7 @@
 
   // Attacks of many steps on every picture, each unlike the last so that none is remembered.
   let jobs = 0;
-  const job = (request) => gibbon.first.request(JSON.stringify({ channel: "benchmark", steady: [], rest: 0, ...request }), {});
+  const job = (request) => gibbon.first.request(JSON.stringify({ channel: "benchmark", downloads: false, rest: 0, ...request }), {});
   const startLongJob = () => {
     const target = ["any", "panda", "gibbon", "teapot", "ostrich"][++jobs % 5];
     job({ ticket: -jobs, entry: "gibbon.chapters", experiment: "bench", settings: { target, steps: 40 - (jobs % 17) } });

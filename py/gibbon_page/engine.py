@@ -64,7 +64,7 @@ class Job:
 class Engine:
     """One worker. A channel holds one job, and a newer request on it replaces the older.
 
-    `steady` names inputs that never change, such as weights. They cross to the worker only once.
+    The worker fetches the files that `downloads` names when an experiment first needs them.
     While a dial is dragged, each job rests for `rest` seconds after its first pictures.
     """
 
@@ -74,14 +74,15 @@ class Engine:
         entry: str = "gibbon.chapters",
         patience: int = 20,
         started: Any = None,
-        steady: tuple[str, ...] = (),
+        downloads: tuple[str, ...] = (),
         rest: float = 0.04,
     ) -> None:
-        self._steady, self._rest = steady, rest
+        self._downloads, self._rest = downloads, rest
         self._packs, self._entry, self._patience = packs, entry, patience
         self._watchers: list[Watcher] = []
         self._jobs: dict[str, Job] = {}
         self._tickets = 0
+        self._gathering: bool | None = None  # the downloads: None before, and False after
         self._attach(started or self._launch())
 
     @property
@@ -102,8 +103,12 @@ class Engine:
         listener: Listener,
         inputs: dict[str, Any] | None = None,
         entry: str | None = None,
+        downloads: bool = False,
     ) -> None:
-        """Run an experiment as soon as the worker can, starting a new worker if this one died."""
+        """Run an experiment as soon as the worker can, starting a new worker if this one died.
+
+        A job for another `entry` than the engine's own gets the downloads only if it asks.
+        """
         if self.status in ("failed", "stopped"):
             self.restart()
         self._tickets += 1
@@ -113,12 +118,28 @@ class Engine:
             "entry": entry or self._entry,
             "experiment": experiment,
             "settings": dict(settings),
-            "steady": [name for name in inputs or {} if name in self._steady],
+            "downloads": bool(self._downloads and (entry is None or downloads)),
             "rest": self._rest,
         }
         self._jobs[channel] = Job(request, inputs or {}, listener)
+        if request["downloads"]:
+            self.gather()
         if self.status == "ready":
             self._send(self._jobs[channel])
+
+    def gather(self) -> None:
+        """Have the worker fetch its downloads, unless it has them or is doing so."""
+        if self._gathering is None:
+            self._gathering = True
+            asyncio.create_task(self._gather(self._worker))
+
+    @property
+    def downloading(self) -> bool:
+        return bool(self._gathering)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
 
     def owes_answer(self, channel: str) -> bool:
         """Is the channel's job with the worker, which has not said a word about it yet?"""
@@ -146,7 +167,7 @@ class Engine:
         self._worker = worker
         self._has_lesson = "lesson" in self._packs
         self._installing = False
-        self._held: set[str] = set()
+        self._gathering = None
         worker.onstatus = self._on_status
         worker.onreply = self._on_reply
 
@@ -156,12 +177,12 @@ class Engine:
                 self._installing = True
                 asyncio.create_task(self._install_lesson(self._worker))
             return
+        if job.request["downloads"] and self._gathering is not False:
+            return
         job.waiting = False
         buffers = js.Object.new()
         for name, data in job.inputs.items():
-            if name not in self._held:
-                setattr(buffers, name, data)
-        self._held.update(job.request["steady"])
+            setattr(buffers, name, data)
         self._worker.request(json.dumps(job.request), buffers)
 
     def _waiting(self) -> list[Job]:
@@ -221,6 +242,33 @@ class Engine:
         for job in self._waiting():
             self._send(job)
 
+    async def _gather(self, worker: Any) -> None:
+        def waiting() -> list[Job]:
+            return [job for job in self._waiting() if job.request["downloads"]]
+
+        def on_bytes(done: float, total: float) -> None:
+            label = tr(
+                "Downloading: {done} of {total} MB",
+                done=round(done / 1e6),
+                total=round(total / 1e6),
+            )
+            for job in waiting() if self.status == "ready" else []:
+                job.listener.on_progress(done / total, label, {})
+
+        failure = None
+        try:
+            await settled(worker.gather(js.Array.of(*self._downloads), on_bytes))
+        except AssetError as error:
+            failure = str(error)
+        if worker is not self._worker:  # restarted while we waited
+            return
+        self._gathering = None if failure else False
+        if failure:
+            self._fail(waiting(), failure)
+        elif self.status == "ready":
+            for job in waiting():
+                self._send(job)
+
 
 async def settled(promise: Any) -> Any:
     """A loader's answer, or its complaint as an AssetError."""
@@ -248,9 +296,9 @@ async def import_widget(name: str) -> Any:
     return sys.modules[module]
 
 
-async def save_copy(on_progress: OnProgress = None) -> Any:
-    """The lesson as one HTML file, in a Blob."""
-    return await settled(js.gibbon.singleFile(on_progress))
+async def save_copy(on_progress: OnProgress = None, everything: bool = False) -> Any:
+    """The lesson as one HTML file, in a Blob. `everything` puts the large models in too."""
+    return await settled(js.gibbon.singleFile(on_progress, everything))
 
 
 def show_status(status: str, fraction: float, message: str) -> None:

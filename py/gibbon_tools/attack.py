@@ -63,8 +63,7 @@ def attack(options: argparse.Namespace) -> None:
     work = chapters.start(
         "photo",
         {key: value for key, value in vars(options).items() if key in experiment_settings("photo")},
-        weights=supplies.read("mobilenetv2", options.weights),
-        classes=supplies.read("classes"),
+        downloads=supplies.downloads(options.weights),
         pixels=picture.tobytes(),
     )
     result = with_progress_bar(work)

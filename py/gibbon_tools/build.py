@@ -2,9 +2,12 @@
 
 import argparse
 import re
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from gibbon.errors import quoted
+from gibbon.models import PRETRAINED
 from gibbon_tools.errors import UserError
 
 
@@ -18,6 +21,9 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
     parser.add_argument(
         "--url", metavar="ADDRESS", help="where the site will be, for the picture on a link's card"
     )
+    parser.add_argument(
+        "--all-models", action="store_true", help="include every model, the chat model too"
+    )
     add_weights_option(parser)
     parser.set_defaults(handler=build)
 
@@ -27,7 +33,8 @@ def add_weights_option(parser: argparse.ArgumentParser) -> None:
         "--weights",
         type=Path,
         metavar="FOLDER",
-        help="read MobileNetV2's model.safetensors from here instead of downloading it",
+        help="read published weights from here instead of downloading them: MobileNetV2's "
+        "model.safetensors, and a folder for any of resnet18, deit_tiny and smollm2",
     )
 
 
@@ -41,16 +48,46 @@ def folder_at(url: str) -> str:
 
 def build(options: argparse.Namespace) -> None:
     # Imported here so that the other commands start without the build's libraries.
-    from gibbon_tools.site import output
+    from gibbon_tools.site import models, output
     from gibbon_tools.site.assembly import assemble
 
     if not options.out and not options.single_file:
         raise UserError("say what to build: --out DIR, --single-file FILE, or both")
-    site = assemble(options.weights, "" if options.url is None else folder_at(options.url))
+    url = "" if options.url is None else folder_at(options.url)
+    usual = obtainable(models.USUAL, options.weights) if options.out else models.USUAL
+    large = models.EVERY if options.all_models else usual
+    site = assemble(options.weights, url, large)
     if options.out:
-        output.write_site(site.files, options.out.expanduser())
-        print(f"Wrote the site to {options.out}")
+        files = dict(site.files)
+        for name in large:
+            files |= models.files(name, options.weights)
+        output.write_site(files, options.out.expanduser())
+        print(f"Wrote the site to {options.out}{leaving_out(large)}")
     if options.single_file:
-        copy = site.single_file()
+        held, files = large if options.all_models else (), {}
+        for name in held:
+            files |= models.by_name(name, options.weights)
+        copy = site.single_file(files)
         output.write_single_file(copy, options.single_file.expanduser())
-        print(f"Wrote {options.single_file} ({len(copy) / 1e6:.1f} MB)")
+        print(f"Wrote {options.single_file} ({len(copy) / 1e6:.1f} MB){leaving_out(held)}")
+
+
+def obtainable(names: Sequence[str], weights: Path | None) -> list[str]:
+    """A site is worth having even if the model hub is out of reach."""
+    from gibbon_tools.site import models
+
+    found = []
+    for name in names:
+        try:
+            models.files(name, weights)
+            found.append(name)
+        except UserError as error:
+            print(f"gibbon: building without {PRETRAINED[name].title}: {error}", file=sys.stderr)
+    return found
+
+
+def leaving_out(held: Sequence[str]) -> str:
+    from gibbon_tools.site.models import EVERY
+
+    titles = ", ".join(PRETRAINED[name].title for name in EVERY if name not in held)
+    return titles and f"\nIt leaves out {titles}; --all-models puts everything in."

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from gibbon import chapters
-from gibbon.lab.settings import Switch, experiment_settings
+from gibbon.lab.settings import Switch, downloads_of, experiment_settings, settings_of
+from gibbon_tools.build import add_weights_option
 from gibbon_tools.errors import UserError
 from gibbon_tools.progress_bar import with_progress_bar
 from gibbon_tools.site.output import check_writable, write_file
@@ -26,7 +27,13 @@ def add_command(commands: "argparse._SubParsersAction[Any]") -> None:
     for name in chapters.experiments():
         if name not in ELSEWHERE:
             about = chapters.summary(name)
-            add_flags(choices.add_parser(name, help=about, description=about), name)
+            own = choices.add_parser(name, help=about, description=about)
+            add_flags(own, name)
+            if downloads_of(name):
+                add_weights_option(own)
+            if sample := settings_of(name).get("sample"):
+                about = f"{sample.label}: {sample.allowed()}; default {sample.default}"
+                own.add_argument("--sample", default=sample.default, help=about)
 
 
 def add_flags(parser: argparse.ArgumentParser, experiment: str) -> None:
@@ -65,7 +72,7 @@ def run(options: argparse.Namespace) -> None:
     if figure:
         check_writable(figure)
     given = {key: value for key, value in vars(options).items() if key in experiment_settings(name)}
-    result = with_progress_bar(chapters.start(name, given))
+    result = with_progress_bar(chapters.start(name, given, **inputs(name, options)))
 
     if options.json:
         print(json.dumps(without_pictures(result), allow_nan=False))
@@ -76,6 +83,18 @@ def run(options: argparse.Namespace) -> None:
         print(*("", *sentences(result)), sep="\n")
     if figure:
         save_figure(name, result, figure)
+
+
+def inputs(experiment: str, options: argparse.Namespace) -> dict[str, object]:
+    """What the page would hand the experiment besides its settings."""
+    if not downloads_of(experiment):
+        return {}
+    from gibbon_tools import supplies  # slow to import
+
+    given: dict[str, object] = {"downloads": supplies.downloads(options.weights)}
+    if "sample" in options:
+        given["pixels"] = supplies.read(settings_of(experiment)["sample"].parse(options.sample))
+    return given
 
 
 def save_figure(experiment: str, result: Mapping[str, Any], path: Path) -> None:

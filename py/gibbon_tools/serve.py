@@ -5,15 +5,20 @@ import contextlib
 import errno
 import mimetypes
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import Mapping
+from concurrent.futures import Future, wait
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from gibbon_tools.build import add_weights_option
 from gibbon_tools.errors import UserError
+
+PATIENCE = 5  # seconds
 
 
 class SiteHandler(BaseHTTPRequestHandler):
@@ -25,10 +30,40 @@ class SiteHandler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         name = unquote(urlsplit(self.path).path).removeprefix("/") or "index.html"
-        if name not in self.server.files:
+        if name in self.server.files:
+            self.send_file(name, self.server.files[name])
+        else:
+            self.send_model(name)
+
+    def send_model(self, path: str) -> None:
+        """A large model is downloaded and packed when a reader first asks for its index."""
+        from gibbon_tools.site import models
+
+        name, making, begun = models.owner(path), Future[Mapping[str, bytes]](), False
+
+        def make() -> None:
+            try:
+                making.set_result(models.files(name, self.server.weights) if name else {})
+            except (UserError, OSError) as error:
+                print(f"gibbon: {error}", file=sys.stderr)
+                making.set_result({})
+
+        threading.Thread(target=make, daemon=True).start()
+        # The page gives up on a silent host. JSON may begin with spaces, so those are sent.
+        while not wait([making], PATIENCE).done:
+            if path.endswith(".json") and self.command == "GET":
+                if not begun:
+                    self.send_response(HTTPStatus.OK)
+                    self.send_header("Connection", "close")
+                    self.end_headers()
+                begun = self.wfile.write(b" ") > 0
+        content = making.result().get(path)
+        if begun:
+            self.send_body(content or b"")
+        elif content:
+            self.send_file(path, content)
+        else:
             self.send_error(HTTPStatus.NOT_FOUND)
-            return
-        self.send_file(name, self.server.files[name])
 
     def do_HEAD(self) -> None:
         self.do_GET()
@@ -58,6 +93,7 @@ class SiteServer(ThreadingHTTPServer):
     """Serves `files`, which maps paths to contents."""
 
     files: Mapping[str, bytes]
+    weights: Path | None = None
     request_queue_size = 128  # a whole class may arrive at once
     allow_reuse_address = os.name != "nt"  # on Windows it would share a busy port
 
@@ -79,7 +115,7 @@ def serve(options: argparse.Namespace) -> None:
 
     # The port is claimed first, so that a busy one is reported before a long first build.
     with listen(options.host, options.port) as server:
-        server.files = assemble(options.weights).files
+        server.files, server.weights = assemble(options.weights).files, options.weights
         host = "127.0.0.1" if options.host == "0.0.0.0" else options.host
         address = f"http://{host}:{server.server_port}/"
         print(f"Panda to Gibbon is at {address} (Ctrl+C stops it)", flush=True)

@@ -1,10 +1,11 @@
-// The service worker. The build puts `const release = { version, files, essential }` above this line.
+// The service worker. The build puts `const release = { version, files, essential, models }` above this line.
 //
 // A page names its assets by their hashes, so whichever page is shown, old or new, can only
 // load its own. Assets come from the store; everything else, from the host when it answers.
 
 const PREFIX = `panda-to-gibbon ${registration.scope} `;
 const STORE = PREFIX + release.version;
+const MODELS = `${PREFIX}models`;
 const PAGE_PATIENCE_MS = 4000;
 
 async function keep(store, path) {
@@ -40,9 +41,19 @@ async function keepTheRest() {
   }
 }
 
-async function dropStores(except) {
-  const names = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== except);
+async function dropStores(...except) {
+  const names = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && !except.includes(name));
   await Promise.all(names.map((name) => caches.delete(name)));
+}
+
+/** The page stores a large model when it is used. That outlasts any release that leaves it unchanged. */
+async function dropOldReleases() {
+  await dropStores(STORE, MODELS);
+  if (!(await caches.has(MODELS))) return;
+  const store = await caches.open(MODELS);
+  for (const { url } of await store.keys()) {
+    if (!release.models.some((recipe) => url.includes(recipe))) await store.delete(url);
+  }
 }
 
 /** If the lesson has been taken down, or another site has its address, leave no trace of it. */
@@ -73,7 +84,7 @@ const storeFirst = async (request) => (await stored(request.url)) ?? fetch(reque
 
 addEventListener("install", (event) => event.waitUntil(keepRelease()));
 // A new release takes over only when the last tab of the old one has closed.
-addEventListener("activate", (event) => event.waitUntil(dropStores(STORE).then(() => clients.claim())));
+addEventListener("activate", (event) => event.waitUntil(dropOldReleases().then(() => clients.claim())));
 addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(registration.scope)) return;

@@ -10,9 +10,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser.reader import new_reader
-from gibbon.chapters.photo.case import load
+from gibbon.chapters.photo.case import Model
 from gibbon.data.levels import from_bytes
-from gibbon_tools import photo_assets
+from gibbon_tools import supplies
 from gibbon_tools.build import folder_at
 from gibbon_tools.errors import UserError
 from gibbon_tools.site import assembly
@@ -194,8 +194,8 @@ def test_the_photograph_shown_is_the_very_one_that_fools_the_network(site):
     twins = BeautifulSoup(site.files["index.html"], "html.parser").select_one(".twins")
     files = [site.files[image["src"]] for image in twins.select("img")]
     pictures = [np.asarray(Image.open(io.BytesIO(file)), int) for file in files]
-    assets = photo_assets.collect(None)
-    model = load(assets["photo/weights"], assets["photo/classes.txt"])
+    downloads = supplies.downloads()
+    model = Model(downloads.model("mobilenetv2"), downloads.classes)
     for picture, verdict in zip(pictures, twins.select(".verdict"), strict=True):
         name, sure = model.top_five(model.confidences(from_bytes(picture[None].astype(np.uint8))))[
             0

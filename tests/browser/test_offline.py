@@ -45,7 +45,7 @@ def redeployed(files):
 
 def test_the_opening_needs_under_8_mb_and_no_later_chapter(regular, server):
     server.faults = {"offline.js": "missing"}
-    later = ["python-lesson", "python-library", "page-widgets", "photo-", "codemirror", "copy-"]
+    later = ["python-lesson", "python-library", "page-widgets", "files-", "codemirror", "copy-"]
     server.faults |= dict.fromkeys(later, "missing")
     regular.go().show("opening")
     regular.page.wait_for_selector("html[data-offline=refused]", state="attached")
@@ -83,7 +83,7 @@ def wait_until_stored(page, count):
 
 
 def test_a_missing_optional_file_costs_only_itself(regular, server):
-    server.faults = {"photo-cat": "error page", "icon.svg": "missing"}
+    server.faults = {"files-cat": "error page", "icon.svg": "missing"}
     regular.go().page.wait_for_selector(STORED, state="attached")
     assert stored(regular.page) == len(server.files) - 3  # offline.js is never among them
     server.faults = {}

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from gibbon import chapters
-from gibbon.chapters.photo import experiment, sentences, views, wear
-from gibbon.chapters.photo.case import Model
+from gibbon.chapters.photo import sentences, views, wear
+from gibbon.lab.downloads import Downloads
 from gibbon.lab.shared import Lab
-from gibbon.models.imagenet import Classes
 from gibbon.nn.convolution import GlobalAveragePool
 from gibbon.nn.layers import Dense, Sequential
 from gibbon.steps import finish
@@ -31,17 +30,17 @@ DIALS = {
 def run(monkeypatch):
     weights = np.tile(np.float32(SLOPES) * 255 / 3, (3, 1))
     layer = Dense(weights, np.float32(SCORES - PIXELS.mean() * np.array(SLOPES)))
-    model = Model(Sequential([GlobalAveragePool(), layer]), Classes(NAMES))
+    downloads = Downloads(lambda _: NAMES.encode())
+    downloads.models["mobilenetv2"] = Sequential([GlobalAveragePool(), layer])
     lab = Lab()
     monkeypatch.setattr(chapters, "lab_for", lambda *_: lab)
-    monkeypatch.setattr(experiment, "load", lambda *_: model)
     monkeypatch.setattr(views, "EOT_STEPS", 12)
 
     def run(target, epsilon, dials, sturdy=False):
         settings = dict(zip(("jpeg", "turn", "crop", "blur"), dials, strict=True))
         settings |= {"target": target, "epsilon": epsilon, "steps": 1, "sturdy": sturdy}
         return finish(
-            chapters.start("photo", settings, weights=b"", classes=b"", pixels=PIXELS.tobytes())
+            chapters.start("photo", settings, downloads=downloads, pixels=PIXELS.tobytes())
         )
 
     return run

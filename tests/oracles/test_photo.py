@@ -24,7 +24,8 @@ from gibbon.models.imagenet import Classes, TargetError
 from gibbon.models.mobilenet import mobilenet_v2
 from gibbon.models.weights import unpack
 from gibbon.steps import finish
-from gibbon_tools import photo_assets
+from gibbon_tools import checkpoints, supplies
+from gibbon_tools.checkpoints.mobilenet import learned
 from gibbon_tools.photo_reading import read_photo
 from photo_accuracy import held_out_photos, measure, resized
 
@@ -33,17 +34,17 @@ GIBBON = 368
 
 @pytest.fixture(scope="module")
 def state():
-    return safetensors.numpy.load(photo_assets.checkpoint(None))
+    return safetensors.numpy.load(checkpoints.published("mobilenetv2")["model.safetensors"])
 
 
 @pytest.fixture(scope="module")
 def assets():
-    return photo_assets.collect(None)
+    return {name: supplies.read(name) for name in ("mobilenetv2", "classes", "cat")}
 
 
 @pytest.fixture(scope="module")
 def cat(assets):
-    return from_rows(assets["photo/cat.rgba"])
+    return from_rows(assets["cat"])
 
 
 def torch_logits(state, pictures):
@@ -76,9 +77,7 @@ def torch_logits(state, pictures):
 def test_logits_and_pixel_gradients_are_torchs(
     state, assets, cat, shrunk, score_error, least_cosine
 ):
-    network = mobilenet_v2(
-        unpack(assets["photo/weights"]) if shrunk else photo_assets.folded(state)
-    )
+    network = mobilenet_v2(unpack(assets["mobilenetv2"]) if shrunk else learned(state))
     pictures = from_bytes(np.stack([cat, *itertools.islice(held_out_photos(), 3)]))
     tracked = torch.tensor(pictures, requires_grad=True)
     wanted = torch_logits(state, tracked)
@@ -98,7 +97,7 @@ def test_logits_and_pixel_gradients_are_torchs(
 
 
 def test_the_weights_ship_in_seven_and_a_half_megabytes(assets):
-    assert len(assets["photo/weights"]) <= 7_500_000
+    assert len(assets["mobilenetv2"]) <= 7_500_000
 
 
 def test_saved_attacks_on_unseen_photos_fool_the_published_network_too(state):
@@ -194,8 +193,7 @@ def test_pillow_reads_our_png_exactly_and_finds_no_metadata():
 
 
 def test_a_dials_first_pictures_are_the_ones_that_the_network_goes_on_to_judge(assets):
-    files = {"weights": "weights", "classes": "classes.txt", "pixels": "cat.rgba"}
-    inputs = {name: assets[f"photo/{file}"] for name, file in files.items()}
+    inputs = {"downloads": supplies.downloads(), "pixels": assets["cat"]}
 
     def first_and_last(**settings):
         work = chapters.start("photo", settings, **inputs)
@@ -212,7 +210,7 @@ def test_a_dials_first_pictures_are_the_ones_that_the_network_goes_on_to_judge(a
 
 
 def test_classes_are_found_as_people_type_them(assets):
-    classes = Classes(assets["photo/classes.txt"].decode())
+    classes = Classes(assets["classes"].decode())
     for typed in ("gibbon", " Gibbon ", "hylobates LAR", "368"):
         assert classes.find(typed) == GIBBON
     assert classes.find("giant_panda") == 388
@@ -237,6 +235,6 @@ def test_classes_are_found_as_people_type_them(assets):
 )
 def test_a_word_for_several_classes_offers_them(assets, word, count, first, last):
     with pytest.raises(TargetError) as refusal:
-        Classes(assets["photo/classes.txt"].decode()).find(word)
+        Classes(assets["classes"].decode()).find(word)
     names = refusal.value.candidates
     assert (len(names), names[0], names[-1]) == (count, first, last)

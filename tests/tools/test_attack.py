@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import photo_files
-from gibbon_tools import cache, photo_assets
+from gibbon_tools import cache, checkpoints, supplies
 from gibbon_tools.cli import main
 from gibbon_tools.errors import UserError
 from gibbon_tools.photo_reading import read_photo
@@ -17,7 +17,7 @@ from gibbon_tools.photo_reading import read_photo
 @pytest.fixture
 def photo(tmp_path):
     """The cat as a phone might leave it: with notes, and under a misleading, awkward name."""
-    cat = Image.frombytes("RGBA", (224, 224), photo_assets.collect(None)["photo/cat.rgba"])
+    cat = Image.frombytes("RGBA", (224, 224), supplies.read("cat"))
     exif = Image.Exif()
     exif[0x010F] = "Secret Camera Co"
     path = tmp_path / "mon chât <b>.PNG"
@@ -100,12 +100,12 @@ def test_a_mistake_gets_one_line_and_changes_no_file(photo, tmp_path, capsys, ar
 
 
 def test_weights_come_from_a_named_folder_only_if_they_are_the_right_ones(tmp_path):
-    published = photo_assets.checkpoint(None)
+    published = checkpoints.published("mobilenetv2")["model.safetensors"]
     (tmp_path / "model.safetensors").write_bytes(published)
-    assert photo_assets.weights(tmp_path) == photo_assets.weights(None)
+    assert supplies.read("mobilenetv2", tmp_path) == supplies.read("mobilenetv2", None)
     (tmp_path / "model.safetensors").write_bytes(published[:-1])
     with pytest.raises(UserError, match="damaged"):
-        photo_assets.weights(tmp_path)
+        supplies.read("mobilenetv2", tmp_path)
 
 
 def test_an_unreachable_hub_is_named_with_the_way_out(monkeypatch, tmp_path):
@@ -115,4 +115,4 @@ def test_an_unreachable_hub_is_named_with_the_way_out(monkeypatch, tmp_path):
     monkeypatch.setattr(cache, "FOLDER", tmp_path)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)
     with pytest.raises(UserError, match=r"Hugging Face .*--weights"):
-        photo_assets.collect(None)
+        supplies.read("mobilenetv2")

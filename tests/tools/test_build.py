@@ -12,12 +12,12 @@ from pathlib import Path
 import pytest
 
 from gibbon.kernels.assembly import import_definitions
-from gibbon_tools import cache, photo_assets
+from gibbon_tools import cache, supplies
 from gibbon_tools.cli import main
 from gibbon_tools.downloads import Wheel, run_tool, wheel
 from gibbon_tools.errors import UserError
 from gibbon_tools.site import PYTHON, output, read_tree, write_tree
-from gibbon_tools.site.assembly import photo_chapter
+from gibbon_tools.site.assembly import small_downloads
 from gibbon_tools.site.javascript import node_modules
 
 OLD = {"index.html": b"old", "assets/old.bin": b"1", "assets/shared.bin": b"2"}
@@ -210,9 +210,9 @@ def test_drafts_are_made_in_an_ordinary_folder(tmp_path):
 
 
 def test_without_the_hub_the_rest_is_still_built(monkeypatch, capsys):
-    def unreachable(_):
+    def unreachable(*_):
         raise UserError("could not download the weights")
 
-    monkeypatch.setattr(photo_assets, "collect", unreachable)
-    assert photo_chapter(None) == {}
+    monkeypatch.setattr(supplies, "read", unreachable)
+    assert small_downloads(None) == {}
     assert "without the photo chapter: could not download" in one_line(capsys)

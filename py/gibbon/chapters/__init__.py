@@ -15,7 +15,7 @@ from typing import Any
 
 from gibbon.errors import SettingError, quoted
 from gibbon.lab.progress import Progress
-from gibbon.lab.settings import settle
+from gibbon.lab.settings import downloads_of, settle
 from gibbon.lab.shared import lab_for
 from gibbon.steps import finish
 
@@ -85,4 +85,6 @@ def run(name: str, **settings: object) -> Values:
         raise SettingError(
             f"experiment must be one of {', '.join(experiments())}, not {quoted(name)}"
         )
+    if downloads_of(name):
+        raise SettingError(f"{name} needs a download: use the command `gibbon run {name}`")
     return deepcopy(finish(start(name, settings)))  # the lab keeps the original for later runs

@@ -208,6 +208,12 @@ def settings_of(chapter: str) -> "dict[str, Any]":
     return _tables[chapter]
 
 
+def downloads_of(chapter: str) -> tuple[str, ...]:
+    """The files from outside the package that the chapter's experiment reads."""
+    settings_of(chapter)
+    return getattr(sys.modules[f"gibbon.chapters.{chapter}.settings"], "DOWNLOADS", ())
+
+
 def experiment_settings(chapter: str) -> dict[str, Setting]:
     """Those that reach the chapter's experiment."""
     return {name: setting for name, setting in settings_of(chapter).items() if not setting.view}

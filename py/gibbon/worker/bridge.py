@@ -3,6 +3,7 @@
 import importlib
 import json
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,14 @@ def fastest_kernels() -> Path:
 
 kernels.load(str(fastest_kernels()))
 scheduler = Scheduler()
-held: dict[str, Any] = {}  # inputs that the page sends only once
 work, idle_for = scheduler.work, scheduler.idle_for
+
+
+@cache
+def downloads() -> object:
+    from gibbon.lab.downloads import Downloads
+
+    return Downloads(cache(lambda name: js.takeFile(name).to_bytes()))
 
 
 def receive(text: str, buffers: Any) -> None:
@@ -35,8 +42,8 @@ def receive(text: str, buffers: Any) -> None:
         scheduler.cancel(request["channel"])
         return
     inputs = {name: data.to_bytes() for name, data in js.Object.entries(buffers)}
-    for name in request["steady"]:
-        inputs[name] = held.setdefault(name, inputs.get(name))
+    if request["downloads"]:
+        inputs["downloads"] = downloads()
 
     def begin() -> Steps[object]:
         start = importlib.import_module(request["entry"]).start

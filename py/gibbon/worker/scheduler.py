@@ -67,6 +67,8 @@ def describe(error: Exception) -> dict[str, object]:
     """An InputError is the reader's to mend. Anything else is a bug of ours, and says so."""
     if isinstance(error, InputError):
         return {"error": str(error)}
+    if isinstance(error, MemoryError):
+        return {"error": tr("This device ran out of memory. Close some other tabs, then retry.")}
     cause = f"{type(error).__name__}: {error}"
     return {
         "error": tr("This figure has hit a fault in the lesson’s own code ({cause}).", cause=cause),

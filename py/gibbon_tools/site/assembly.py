@@ -3,13 +3,14 @@
 import base64
 import re
 import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gibbon_tools import supplies
 from gibbon_tools.cache import digest
 from gibbon_tools.errors import UserError
-from gibbon_tools.site import PYTHON, WIDGETS, Files, read_tree
+from gibbon_tools.site import PYTHON, WIDGETS, Files, models, read_tree
 from gibbon_tools.site.assets import Asset, asset
 from gibbon_tools.site.card import card
 from gibbon_tools.site.javascript import bundle, late_modules, node_modules
@@ -22,6 +23,7 @@ from gibbon_tools.site.pages import Pages, font_preloads, fonts, style_element
 from gibbon_tools.site.posters import Cover, opening_poster, photo_poster
 
 SLOT = re.compile(rb"@@asset:([\w./-]+)@@")  # static/js/page/copy.js fills the same slots
+MODELS_SLOT = "@@models@@"
 # With no `__init__.py` of gibbon's among them, importing these brings in no numpy.
 ON_THE_PAGE = (
     "gibbon_page/**/*.py",
@@ -29,8 +31,9 @@ ON_THE_PAGE = (
     "gibbon/chapters/*/rules.py",
     *(f"gibbon/{name}.py" for name in ("errors", "data/classes", "data/photo_size")),
     *(f"gibbon/lab/{name}.py" for name in ("formats", "messages", "photo_limits")),
-    *(f"gibbon/lab/{name}.py" for name in ("settings", "strokes")),
+    *(f"gibbon/lab/{name}.py" for name in ("photo_settings", "settings", "strokes")),
 )
+LATE_ON_THE_PAGE = (WIDGETS, "gibbon_page/real/*.py")
 
 
 @dataclass(frozen=True)
@@ -39,15 +42,26 @@ class Site:
     assets: dict[str, Asset]
     shell: bytes
 
-    def single_file(self) -> bytes:
-        return SLOT.sub(
-            lambda slot: base64.b64encode(self.assets[slot[1].decode()].gzipped), self.shell
+    def single_file(self, large: Mapping[str, bytes] = {}) -> bytes:
+        """`large` has the files of any large models that it should hold, by name."""
+        added = b"".join(
+            slot(name, base64.b64encode(content).decode()).encode()
+            for name, content in large.items()
         )
+        filled = SLOT.sub(
+            lambda found: base64.b64encode(self.assets[found[1].decode()].gzipped), self.shell
+        )
+        return added.join(filled.rsplit(MODELS_SLOT.encode(), 1))
 
 
-def assemble(weights: Path | None = None, url: str = "") -> Site:
-    """`url` is the address of the folder that the site will be served from, if that is known."""
-    typefaces, laboratory, photo = fonts(), laboratory_packs(), photo_chapter(weights)
+def assemble(
+    weights: Path | None = None, url: str = "", large: Sequence[str] = models.EVERY
+) -> Site:
+    """All but the files of the `large` models that it offers, which are made only when wanted.
+
+    `url` is the address of the folder that the site will be served from, if that is known.
+    """
+    typefaces, laboratory, photo = fonts(), laboratory_packs(), small_downloads(weights)
     contents = runtimes() | laboratory | page_packs() | photo
     cover = Cover(opening_poster(laboratory), photo_poster(laboratory, photo) if photo else {})
     assets = [asset(name, content) for name, content in contents.items()]
@@ -56,7 +70,8 @@ def assemble(weights: Path | None = None, url: str = "") -> Site:
     # In the single file, the companion pages borrow the lesson's own style element.
     for name, html in pages.companions('<style id="styles"></style>', single_file=True).items():
         assets.append(asset(f"copy/{name}", html.encode()))
-    shell = single_file_shell(pages, assets, typefaces, cover)
+    listed = [models.listing(name) for name in large]
+    shell = single_file_shell(pages, assets, listed, typefaces, cover)
     assets.append(asset("copy/shell", shell))
 
     font_paths = {name: f"assets/{digest([font])}.woff2" for name, font in typefaces.items()}
@@ -65,26 +80,32 @@ def assemble(weights: Path | None = None, url: str = "") -> Site:
     head += font_preloads(font_paths)
     cover, files = cover.hosted(card(cover.opening, typefaces), url)
     for page in FILES:
-        documents[page] = pages.lesson(head, assets, cover, page=page, single_file=False)
+        documents[page] = pages.lesson(head, assets + listed, cover, page=page, single_file=False)
     files |= {each.path: each.gzipped for each in assets}
     files |= {font_paths[name]: font for name, font in typefaces.items()}
     files |= {name: html.encode() for name, html in documents.items()}
-    return Site(with_offline_support(files), {each.name: each for each in assets}, shell)
+    files = with_offline_support(files, [models.stem(name) for name in large])
+    return Site(files, {each.name: each for each in assets}, shell)
 
 
-def single_file_shell(pages: Pages, assets: list[Asset], typefaces: Files, cover: Cover) -> bytes:
+def single_file_shell(
+    pages: Pages, assets: list[Asset], listed: list[Asset], typefaces: Files, cover: Cover
+) -> bytes:
     """The single file with a slot in place of each asset. They come last, so prose shows first."""
     font_urls = {
         name: f"data:font/woff2;base64,{base64.b64encode(font).decode()}"
         for name, font in typefaces.items()
     }
-    html = pages.lesson(style_element(font_urls), assets, cover, page=WHOLE, single_file=True)
-    slots = "".join(
-        f'<script type="text/plain" id="asset:{each.name}">@@asset:{each.name}@@</script>\n'
-        for each in assets
+    html = pages.lesson(
+        style_element(font_urls), assets + listed, cover, page=WHOLE, single_file=True
     )
+    slots = "".join(slot(each.name, f"@@asset:{each.name}@@") for each in assets) + MODELS_SLOT
     body, end, rest = html.rpartition("</body>")
     return f"{body}{slots}{end}{rest}".encode()
+
+
+def slot(name: str, content: str) -> str:
+    return f'<script type="text/plain" id="asset:{name}">{content}</script>\n'
 
 
 def runtimes() -> Files:
@@ -102,14 +123,18 @@ def page_packs() -> Files:
     early: Files = {}
     for pattern in ON_THE_PAGE:
         early |= read_tree(PYTHON, pattern)
-    return {"page/opening": pack(early), "page/widgets": pack(read_tree(PYTHON, WIDGETS))}
+    late: Files = {}
+    for pattern in LATE_ON_THE_PAGE:
+        late |= read_tree(PYTHON, pattern)
+    early = {name: source for name, source in early.items() if name not in late}
+    return {"page/opening": pack(early), "page/widgets": pack(late)}
 
 
-def photo_chapter(weights: Path | None) -> Files:
+def small_downloads(weights: Path | None) -> Files:
+    """Those that are part of every copy."""
     try:
-        names = {"mobilenetv2": "weights", "classes": "classes.txt"}
-        names |= {name: f"{name}.rgba" for name in ("cat", "coffee", "rocket")}
-        return {f"photo/{file}": supplies.read(name, weights) for name, file in names.items()}
+        names = ["mobilenetv2", *supplies.MAKERS]
+        return {f"files/{name}": supplies.read(name, weights) for name in names}
     except UserError as error:
         if weights:
             raise

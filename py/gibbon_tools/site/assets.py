@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import deflate
@@ -14,10 +16,12 @@ class Asset(NamedTuple):
     gzipped: bytes
     path: str
     integrity: str
+    facts: Mapping[str, str | int] = MappingProxyType({})  # whatever else the page must know
 
     def entry(self) -> dict[str, str | int]:
         """What the loader needs to fetch and check it."""
-        return {"path": self.path, "size": len(self.gzipped), "integrity": self.integrity}
+        size = len(self.gzipped)
+        return {"path": self.path, "size": size, "integrity": self.integrity, **self.facts}
 
 
 def asset(name: str, content: bytes) -> Asset:

@@ -22,8 +22,11 @@ WEB_MANIFEST = {
 }
 
 
-def with_offline_support(files: Files) -> Files:
-    """`files`, each page stamped with the release, and a service worker that stores them all."""
+def with_offline_support(files: Files, models: list[str]) -> Files:
+    """`files`, each page stamped with the release, and a service worker that stores them all.
+
+    `models` are the recipes of the large models, which only the page stores.
+    """
     files = files | {
         "icon.svg": (SOURCES / "static" / "icon.svg").read_bytes(),
         "app.webmanifest": json.dumps(WEB_MANIFEST).encode(),
@@ -37,7 +40,9 @@ def with_offline_support(files: Files) -> Files:
     }
     hashes = {name: None if name in pages else integrity(files[name]) for name in files}
     essential = [name for name in files if ESSENTIAL.search(name)]
-    release = json.dumps({"version": version, "files": hashes, "essential": essential})
+    release = json.dumps(
+        {"version": version, "files": hashes, "essential": essential, "models": models}
+    )
     script = (SOURCES / "static" / "js" / "offline.js").read_bytes()
     worker = f"const release = {release};\n".encode() + script
     return files | pages | {"offline.js": worker}

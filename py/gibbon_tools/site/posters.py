@@ -13,6 +13,7 @@ import numpy as np
 from PIL import Image
 
 from gibbon.chapters import Values
+from gibbon.lab.settings import downloads_of
 from gibbon_tools.cache import cached, digest
 from gibbon_tools.site import PYTHON, Files, pyodide, read_tree
 from gibbon_tools.site.laboratory import toolchain_key
@@ -25,9 +26,12 @@ RUN = """
 import json, pathlib
 import gibbon.worker.bridge  # loads the SIMD kernels
 from gibbon import chapters
+from gibbon.lab.downloads import Downloads
 
 chapter, until, names = json.loads(pathlib.Path("request").read_text())
-steps = chapters.start(chapter, {}, **{name: pathlib.Path(name).read_bytes() for name in names})
+downloads = Downloads(lambda name: pathlib.Path(name).read_bytes())
+inputs = {"downloads": downloads, "pixels": downloads.read("cat")} if names else {}
+steps = chapters.start(chapter, {}, **inputs)
 result = {}
 try:
     while until not in result:
@@ -63,8 +67,7 @@ def opening_poster(laboratory: Files) -> Values:
 
 
 def photo_poster(laboratory: Files, assets: Files) -> Values:
-    names = {"weights": "photo/weights", "classes": "photo/classes.txt", "pixels": "photo/cat.rgba"}
-    inputs = {name: assets[asset] for name, asset in names.items()}
+    inputs = {name: assets[f"files/{name}"] for name in (*downloads_of("photo"), "cat")}
     result = poster("photo", laboratory, inputs, until="wanted_confidence")
     return {key: result[key] for key in PHOTO_KEYS}
 

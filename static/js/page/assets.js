@@ -14,12 +14,18 @@ export function distrustCache() {
 /** What the loader needs to fetch and check an asset. */
 export function entry(name) {
   if (!manifest.assets[name]) throw new Error(tr("The file “{name}” is not part of this copy.", { name }));
-  const { path, size, integrity } = manifest.assets[name];
-  const url = manifest.embedded
-    ? `data:;base64,${document.getElementById(`asset:${name}`)?.textContent}`
-    : new URL(path, location).href;
-  return { name, url, size, integrity, cache };
+  return located({ name, ...manifest.assets[name] });
 }
+
+export const located = ({ path, ...facts }) => ({
+  ...facts,
+  cache,
+  // Read late, because a model's pieces in the single file would otherwise all be copied at once.
+  get url() {
+    if (!manifest.embedded) return new URL(path, location).href;
+    return `data:;base64,${document.getElementById(`asset:${facts.name}`)?.textContent}`;
+  },
+});
 
 export async function asset(name, onFraction) {
   try {

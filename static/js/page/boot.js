@@ -3,8 +3,9 @@ import { tr } from "../shared/messages.js";
 import { unpack } from "../shared/packs.js";
 import { watchPolicy } from "../shared/policy.js";
 import { asset, assetURL, importAsset, manifest } from "./assets.js";
-import { showCompanion, singleFile } from "./copy.js";
+import { copyMegabytes, showCompanion, singleFile } from "./copy.js";
 import { Laboratory, NO_SIMD } from "./laboratory.js";
+import { stillToCome } from "./models.js";
 import { route } from "./route.js";
 
 const PATIENCE = 20;
@@ -110,7 +111,7 @@ async function startPage(first) {
 
   const forEngine = { first, Laboratory, asset, importAsset, installWidgets, route, singleFile };
   const couldNotStart = (cause) => giveUp(tr("The page could not start: {cause}", { cause }));
-  globalThis.gibbon = { ...forEngine, loadMicroPython, couldNotStart };
+  globalThis.gibbon = { ...forEngine, copyMegabytes, stillToCome, loadMicroPython, couldNotStart };
   await import(pyscript);
   if (!manifest.embedded) keepOffline().catch(() => (root.dataset.offline = "refused"));
 }

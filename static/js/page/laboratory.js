@@ -2,6 +2,7 @@
 import { whenStill } from "../shared/loader.js";
 import { tr } from "../shared/messages.js";
 import { distrustCache, entry, manifest } from "./assets.js";
+import { piecesOf } from "./models.js";
 
 // The smallest WebAssembly module with a SIMD value in it.
 const SIMD = new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123]);
@@ -32,7 +33,8 @@ export class Laboratory {
   #wake;
   awake = new Promise((resolve) => (this.#wake = resolve)); // the worker has first spoken
   #worker;
-  #step;
+  #steps = [];
+  #gathered = new Set();
   #heard = 0;
   #stopWatching = () => {};
 
@@ -64,9 +66,25 @@ export class Laboratory {
     this.#report("ready", 1, "");
   }
 
-  /** Add a later stage of Python's packs. One stage at a time. */
+  /** Add a later stage of Python's packs. */
   async install(stage, onFraction) {
     await this.#ask({ install: packsOf(stage) }, onFraction);
+  }
+
+  /** Download a chapter's files into the worker. This may begin while Python is starting. */
+  async gather(names, onBytes) {
+    const wanted = names.filter((name) => !this.#gathered.has(name));
+    const files = await Promise.all(wanted.map(piecesOf));
+    const total = files.flatMap((file) => file.pieces).reduce((sum, piece) => sum + piece.size, 0);
+    let done = 0;
+    for (const { name, length, pieces, keep } of files) {
+      for (const piece of pieces) {
+        await this.#ask({ receive: { name, piece, length } }, (share) => onBytes?.(done + share * piece.size, total));
+        done += piece.size;
+      }
+      this.#gathered.add(name);
+      await keep?.();
+    }
   }
 
   request(request, inputs) {
@@ -80,19 +98,19 @@ export class Laboratory {
   }
 
   #ask(message, onFraction) {
-    this.#worker.postMessage(message);
-    return new Promise((resolve, reject) => (this.#step = { resolve, reject, onFraction }));
+    this.#worker.postMessage({ ...message, id: this.#steps.length });
+    return new Promise((resolve, reject) => this.#steps.push({ resolve, reject, onFraction }));
   }
 
-  #hear({ reply, pixels, fraction, finished, error, compiled, refusal }) {
+  #hear({ id, reply, pixels, fraction, finished, error, compiled, refusal }) {
     if (refusal) this.#fail(refusal);
     sharedModule ??= compiled;
     this.#heard += 1;
     this.#wake();
     if (reply) this.onreply(reply, pixels);
-    if (fraction) this.#step.onFraction?.(fraction);
+    if (fraction) this.#steps[id].onFraction?.(fraction);
     if (error) distrustCache();
-    if (finished) error ? this.#step.reject(new Error(error)) : this.#step.resolve();
+    if (finished) error ? this.#steps[id].reject(new Error(error)) : this.#steps[id].resolve();
   }
 
   #watch(seconds, read) {

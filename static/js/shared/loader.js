@@ -1,5 +1,6 @@
 // The one asset loader, for the page and its workers alike.
 // An entry is { name, url, size, integrity }; in the single file its url is a data: URL.
+// One that names a `store` is kept there, and read from there the next time.
 import { tr } from "./messages.js";
 
 const STALL_SECONDS = 15;
@@ -24,17 +25,29 @@ export function whenStill(read, seconds, onStill) {
 const breathe = (bytes) =>
   globalThis.document && bytes.length > PIECE && new Promise((go) => setTimeout(go));
 
+/** Undefined on plain http, and where storage is blocked. */
+export async function openStore(name) {
+  try {
+    return name && (await caches.open(name));
+  } catch {}
+}
+
+export const damaged = ({ name }) =>
+  new Error(`${tr("The file “{name}” arrived damaged.", { name })} ${tr("Check your connection, then retry.")}`);
+
 /** An asset's gzipped bytes, once they match their hash. */
 export async function download(entry, onChunk) {
   const { name, url, integrity, cache } = entry;
   const embedded = url.startsWith("data:");
+  const store = await openStore(entry.store);
+  const kept = await store?.match(url);
   const stall = new AbortController();
   const stopWatching = whenStill(() => arrivals, STALL_SECONDS, () => stall.abort());
   let fault = embedded
     ? tr("The file “{name}” is damaged.", { name })
     : tr("The file “{name}” could not be downloaded.", { name });
   try {
-    const response = await fetch(url, embedded ? { integrity } : { signal: stall.signal, cache });
+    const response = kept ?? (await fetch(url, embedded ? { integrity } : { signal: stall.signal, cache }));
     const { ok, status } = response;
     if (!ok) throw (fault = tr("The file “{name}” is missing (the server said {status}).", { name, status }));
     const [reader, chunks] = [response.body.getReader(), []];
@@ -48,10 +61,12 @@ export async function download(entry, onChunk) {
     const whole = join(chunks);
     await breathe(whole);
     fault = tr("The file “{name}” arrived damaged.", { name });
-    if (!embedded) await check(whole, integrity);
+    if (integrity && !embedded) await check(whole, integrity);
+    if (!kept) await store?.put(url, new Response(whole)).catch(() => {}); // full storage costs only offline use
     await breathe(whole);
     return whole;
   } catch {
+    await store?.delete(url);
     if (stall.signal.aborted) fault = tr("The file “{name}” stopped arriving.", { name });
     let advice = tr("Check your connection, then retry.");
     if (embedded) advice = tr("Save a new copy.");

@@ -1,18 +1,19 @@
 // The worker: downloads and starts Python, then carries messages to gibbon.worker.bridge.
 // It does its own downloading, because at start-up the page's thread is busy laying out prose.
 import { load, meter, stream } from "../shared/loader.js";
+import { tr } from "../shared/messages.js";
 import { refusalOf, watchPolicy } from "../shared/policy.js";
 
 let bridge;
 
 watchPolicy((refusal) => bridge || postMessage({ refusal }));
 
-const progressOf = (entries) => meter(entries, (fraction) => postMessage({ fraction }));
+const progressOf = (entries, id) => meter(entries, (fraction) => postMessage({ id, fraction }));
 const loadAll = (entries, onChunk) => Promise.all(entries.map((entry) => load(entry, onChunk)));
 
 /** Given the module that an earlier worker `compiled`, this one need not download or compile it. */
-async function start({ script, wasm, standard, packs, compiled, hosted }) {
-  const onChunk = progressOf([script, standard, ...packs, ...(compiled ? [] : [wasm])]);
+async function start({ script, wasm, standard, packs, compiled, hosted }, id) {
+  const onChunk = progressOf([script, standard, ...packs, ...(compiled ? [] : [wasm])], id);
   const [code, library] = [load(script, onChunk), load(standard, onChunk)];
   const [compiling, checked] = compiled ? [compiled] : compile(wasm, onChunk);
 
@@ -58,8 +59,20 @@ async function startPython(module, library) {
   globalThis.python = await runtime.startPython(library, { indexURL: "data:," });
 }
 
-async function install(packs) {
-  runtime.addPacks(python, await loadAll(packs, progressOf(packs)));
+async function install(packs, id) {
+  runtime.addPacks(python, await loadAll(packs, progressOf(packs, id)));
+}
+
+// A chapter's downloads wait here until Python takes them.
+const files = new Map();
+globalThis.takeFile = (name) => [files.get(name), files.delete(name)][0];
+
+/** One piece of a file that is `length` bytes long, or else the whole file. */
+async function receive({ name, piece, length }, id) {
+  const bytes = await load(piece, progressOf([piece], id));
+  if (!length) return void files.set(name, bytes);
+  if (!piece.start) files.set(name, new Uint8Array(length));
+  files.get(name).set(bytes, piece.start);
 }
 
 // Between slices of work the inbox is read. A message to oneself, unlike a timer, is never delayed.
@@ -75,16 +88,19 @@ alarm.onmessage = () => {
   seconds ? setTimeout(keepWorking, 1000 * seconds) : keepWorking();
 };
 
-const answer = (step) =>
+const NO_MEMORY = tr("This device ran out of memory. Close some other tabs, then retry.");
+const complaint = (error) => (error instanceof RangeError ? NO_MEMORY : error.message.trim().split("\n").at(-1));
+const answer = (step, id) =>
   step.then(
-    () => postMessage({ finished: true }),
-    (error) => postMessage({ finished: true, error: error.message.trim().split("\n").at(-1) }),
+    () => postMessage({ id, finished: true }),
+    (error) => postMessage({ id, finished: true, error: complaint(error) }),
   );
 
 globalThis.onmessage = ({ data }) => {
   if (data.ping || data.start) postMessage({});
-  if (data.start) answer(start(data.start));
-  if (data.install) answer(install(data.install));
+  for (const [name, step] of Object.entries({ start, install, receive })) {
+    if (data[name]) answer(step(data[name], data.id), data.id);
+  }
   if (data.request) {
     bridge.receive(data.request, data.inputs);
     keepWorking();

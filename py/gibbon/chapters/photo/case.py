@@ -1,7 +1,6 @@
 """One photograph before the real network, and how any altered copy of it is judged."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
@@ -11,8 +10,6 @@ from gibbon.attacks.objectives import HUGE, Objective, targeted
 from gibbon.data.display import coloured
 from gibbon.data.levels import LEVEL, largest_change, to_bytes
 from gibbon.models.imagenet import Classes
-from gibbon.models.mobilenet import mobilenet_v2
-from gibbon.models.weights import unpack
 from gibbon.nn.layers import Layer
 from gibbon.nn.losses import softmax
 
@@ -48,11 +45,6 @@ class Model(NamedTuple):
     def top_five(self, confidences: Array) -> TopFive:
         best = np.argsort(-confidences)[:5]
         return [(self.classes.names[label], float(confidences[label])) for label in best]
-
-
-@lru_cache(maxsize=1)
-def load(weights: bytes, classes: bytes) -> Model:
-    return Model(mobilenet_v2(unpack(weights)), Classes(classes.decode()))
 
 
 @dataclass(eq=False)

@@ -5,11 +5,12 @@ import numpy as np
 
 from gibbon.arrays import Array, Picture
 from gibbon.attacks.noise import random_signs
-from gibbon.chapters.photo.case import Case, Crossing, Model, Outcome, TopFive, load
+from gibbon.chapters.photo.case import Case, Crossing, Model, Outcome, TopFive
 from gibbon.chapters.photo.views import attack_as_saved
 from gibbon.chapters.photo.wear import Handling, Wear
 from gibbon.data.levels import from_bytes, to_bytes, to_levels
 from gibbon.data.photo import from_rows
+from gibbon.lab.downloads import Downloads
 from gibbon.lab.messages import tr
 from gibbon.lab.progress import Progress
 from gibbon.lab.shared import Lab
@@ -84,12 +85,11 @@ def run(
     crop: int,
     blur: float,
     sturdy: bool,
-    weights: bytes,
-    classes: bytes,
+    downloads: Downloads,
     pixels: bytes,
 ) -> Steps[Wear]:
     """`pixels` is a prepared photograph, row by row, as RGB or RGBA."""
-    model = load(weights, classes)
+    model = Model(downloads.model("mobilenetv2"), downloads.classes)
     try:
         aim = aim_of(model, target)
     except TargetError as error:

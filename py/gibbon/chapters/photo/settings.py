@@ -1,12 +1,11 @@
 from gibbon.lab.messages import tr
-from gibbon.lab.settings import Choice, Number, Setting, Switch, Text, grey_levels
+from gibbon.lab.photo_settings import photo_choice
+from gibbon.lab.settings import Number, Setting, Switch, Text, grey_levels
 
 STURDY_EPSILON = 4  # Below this, a nudge seldom survives wear however it is built.
-SAMPLES = [("cat", tr("Cat")), ("coffee", tr("Coffee")), ("rocket", tr("Rocket"))]
+DOWNLOADS = ("classes", "mobilenetv2")
 
-SETTINGS: dict[str, Setting] = {
-    "sample": Choice(tr("Sample photo"), SAMPLES, view=True),
-    "position": Number(tr("Move the square"), 50, 0, 100, unit="hundredths", view=True),
+SETTINGS: dict[str, Setting] = photo_choice() | {
     "target": Text(tr("Make it see"), "gibbon", longest=150),
     "epsilon": grey_levels(2, 16),
     "steps": Number(tr("Steps"), 20, 1, 100),

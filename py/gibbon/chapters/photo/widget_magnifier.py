@@ -1,8 +1,8 @@
 """The magnifier: one small patch of the photo, before and after, and a pixel's own numbers."""
 
-from gibbon.chapters.photo.widget_files import cut_square
 from gibbon.data.photo_size import SIDE
 from gibbon_page.dom import on
+from gibbon_page.real.photo_files import cut_square
 from gibbon_page.surface import ARROWS
 
 TYPE_CHECKING = False

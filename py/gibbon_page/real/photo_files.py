@@ -38,7 +38,7 @@ class Question:
         self._answered = asyncio.Event()
         self._result: Values = {}
         self._error = ""
-        engine.submit(name, name, settings, self, inputs, "gibbon.chapters.photo.files")
+        engine.submit(name, name, settings, self, inputs, "gibbon.worker.photo_files")
 
     async def answer(self) -> "Values":
         await self._answered.wait()

@@ -3,9 +3,9 @@
 import js
 from pyscript.ffi import to_js
 
-from gibbon.chapters.photo.widget_files import FileError
 from gibbon.lab.messages import tr
 from gibbon_page.dom import on
+from gibbon_page.real.photo_files import FileError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
