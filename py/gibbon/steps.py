@@ -19,13 +19,22 @@ def finish(steps: Steps[T]) -> T:
         return result
 
 
-def each(function: Callable[[Item], T], items: Sequence[Item]) -> Generator[None, None, list[T]]:
-    """`[function(item) for item in items]`, in a form that other cores may help with.
-
-    So the function must depend on nothing but its item, and both must be picklable.
-    """
+def one_by_one(
+    function: Callable[[Item], T], items: Sequence[Item]
+) -> Generator[None, None, list[T]]:
     results = []
     for item in items:
         results.append(function(item))
         yield None
     return results
+
+
+share_out = one_by_one  # in a browser, gibbon.worker.crew takes its place
+
+
+def each(function: Callable[[Item], T], items: Sequence[Item]) -> Generator[None, None, list[T]]:
+    """`[function(item) for item in items]`, in a form that other cores may help with.
+
+    So the function must depend on nothing but its item, and both must be picklable.
+    """
+    return share_out(function, items)

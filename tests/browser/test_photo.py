@@ -278,7 +278,7 @@ def test_after_all_that_the_workers_hold_under_500_megabytes(idle):
 
 
 def test_a_lesson_built_without_the_network_says_so_and_still_runs(browser, site):
-    files = {name: content for name, content in site.files.items() if "photo-" not in name}
+    files = {name: content for name, content in site.files.items() if "files-" not in name}
     with serving(files) as address, new_reader(browser, address) as reader:
         section = reader.go().show("photo", "error")
         expect(section).to_contain_text("The real network could not be loaded")

@@ -10,7 +10,7 @@ from typing import Any
 import js
 from pyodide.ffi import to_js
 
-from gibbon import kernels
+from gibbon import kernels, steps
 from gibbon.steps import Steps
 from gibbon.worker.scheduler import Scheduler
 from gibbon.worker.wire import encode
@@ -28,11 +28,45 @@ scheduler = Scheduler()
 work, idle_for = scheduler.work, scheduler.idle_for
 
 
-@cache
-def downloads() -> object:
-    from gibbon.lab.downloads import Downloads
+class Post:
+    """How a `Crew` reaches the page and its helpers."""
 
-    return Downloads(cache(lambda name: js.takeFile(name).to_bytes()))
+    def ask_for(self, helpers: int) -> None:
+        js.askForHelp(helpers)
+
+    def send(self, helper: int, task: bytes) -> None:
+        js.tellHelper(helper, to_js(task))
+
+    def rest(self) -> None:
+        scheduler.waiting = True
+
+
+# These are imported by name, which keeps them out of what the opening downloads.
+@cache
+def downloads() -> Any:
+    module = importlib.import_module("gibbon.lab.downloads")
+    return module.Downloads(cache(lambda name: js.takeFile(name).to_bytes()))
+
+
+@cache
+def crew() -> Any:
+    made = importlib.import_module("gibbon.worker.crew").Crew(downloads(), Post())
+    steps.share_out = made.each
+    return made
+
+
+def join(helper: int) -> None:
+    crew().join(helper)
+
+
+def hear(helper: int, answer: Any) -> None:
+    """A helper's answer, or None if it has failed or been let go."""
+    crew().hear(helper, answer.to_bytes()) if answer is not None else crew().leave(helper)
+    scheduler.wake()
+
+
+def assist(task: Any) -> Any:
+    return to_js(importlib.import_module("gibbon.worker.crew").assist(task.to_bytes(), downloads()))
 
 
 def receive(text: str, buffers: Any) -> None:
@@ -43,12 +77,12 @@ def receive(text: str, buffers: Any) -> None:
         return
     inputs = {name: data.to_bytes() for name, data in js.Object.entries(buffers)}
     if request["downloads"]:
-        inputs["downloads"] = downloads()
+        inputs["downloads"] = crew().downloads
 
     def begin() -> Steps[object]:
         start = importlib.import_module(request["entry"]).start
-        steps: Steps[object] = start(request["experiment"], request["settings"], **inputs)
-        return steps
+        begun: Steps[object] = start(request["experiment"], request["settings"], **inputs)
+        return begun
 
     def send(reply: Mapping[str, object]) -> None:
         text, pixels = encode({"ticket": request["ticket"], **reply})

@@ -83,6 +83,7 @@ class Scheduler:
         self.clock = clock
         self.jobs: dict[str, Job] = {}
         self.submitted_at: dict[str, float] = {}
+        self.waiting = False  # set by the job in hand, if it can only wait for another worker
 
     def submit(
         self, channel: str, begin: Callable[[], Steps[object]], send: Send, rest: float
@@ -109,6 +110,11 @@ class Scheduler:
                 del self.jobs[channel]
         return bool(self.jobs)
 
+    def wake(self) -> None:
+        """Another worker has answered."""
+        for job in self.jobs.values():
+            job.resume_at = -math.inf
+
     def idle_for(self) -> float:
         """Seconds until there is work to do, while every job is resting."""
         return max(min(job.resume_at for job in self.jobs.values()) - self.clock(), 0)
@@ -126,6 +132,9 @@ class Scheduler:
                 except TypeError as error:  # a partial that cannot cross ends its job
                     job.send(describe(error))
                     return False
+            if self.waiting:
+                self.waiting, job.resume_at = False, now + REPORT_EVERY
+                return True
             if job.rest and job.has_shown:
                 job.rest, job.resume_at = 0, now + job.rest
                 return True

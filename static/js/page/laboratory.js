@@ -2,6 +2,7 @@
 import { whenStill } from "../shared/loader.js";
 import { tr } from "../shared/messages.js";
 import { distrustCache, entry, manifest } from "./assets.js";
+import { Crew } from "./crew.js";
 import { piecesOf } from "./models.js";
 
 // The smallest WebAssembly module with a SIMD value in it.
@@ -35,11 +36,16 @@ export class Laboratory {
   #worker;
   #steps = [];
   #gathered = new Set();
+  #crew;
   #heard = 0;
   #stopWatching = () => {};
 
   /** `patience` is the seconds of silence after which a running worker counts as dead. */
   constructor(patience, ...stages) {
+    this.#crew = new Crew(this, () => {
+      const worker = new Laboratory(patience, ...stages);
+      return { worker, gathered: worker.gather([...this.#gathered]) };
+    });
     this.#start(patience, stages).catch((error) => this.#fail(error.message));
   }
 
@@ -88,12 +94,17 @@ export class Laboratory {
   }
 
   request(request, inputs) {
-    this.#worker.postMessage({ request, inputs });
+    this.tell({ request, inputs });
+  }
+
+  tell(message, transfer) {
+    this.#worker.postMessage(message, transfer);
   }
 
   stop() {
     this.status = "stopped";
     this.#stopWatching();
+    this.#crew.dismiss();
     this.#worker?.terminate();
   }
 
@@ -102,7 +113,8 @@ export class Laboratory {
     return new Promise((resolve, reject) => this.#steps.push({ resolve, reject, onFraction }));
   }
 
-  #hear({ id, reply, pixels, fraction, finished, error, compiled, refusal }) {
+  #hear({ id, reply, pixels, fraction, finished, error, compiled, refusal, wanted, megabytes }) {
+    if (wanted && this.status === "ready") this.#crew.want(wanted, megabytes);
     if (refusal) this.#fail(refusal);
     sharedModule ??= compiled;
     this.#heard += 1;

@@ -88,6 +88,28 @@ alarm.onmessage = () => {
   seconds ? setTimeout(keepWorking, 1000 * seconds) : keepWorking();
 };
 
+// A long job is shared with extra workers: see gibbon/worker/crew.py and ../page/crew.js.
+const helpers = [];
+globalThis.askForHelp = (wanted) => postMessage({ wanted, megabytes: python._module.HEAPU8.length / 1e6 });
+globalThis.tellHelper = (helper, task) => helpers[helper].postMessage(task, [task.buffer]);
+
+function lead(helper, port) {
+  helpers[helper] = port;
+  port.onmessage = ({ data }) => (bridge.hear(helper, data || undefined), keepWorking());
+  bridge.join(helper);
+}
+
+function follow(port) {
+  port.onmessage = ({ data }) => {
+    try {
+      const result = bridge.assist(data);
+      port.postMessage(result, [result.buffer]);
+    } catch {
+      port.postMessage(false); // the leader does the item itself, and reports any fault
+    }
+  };
+}
+
 const NO_MEMORY = tr("This device ran out of memory. Close some other tabs, then retry.");
 const complaint = (error) => (error instanceof RangeError ? NO_MEMORY : error.message.trim().split("\n").at(-1));
 const answer = (step, id) =>
@@ -101,6 +123,9 @@ globalThis.onmessage = ({ data }) => {
   for (const [name, step] of Object.entries({ start, install, receive })) {
     if (data[name]) answer(step(data[name], data.id), data.id);
   }
+  if (data.lead) lead(data.helper, data.lead);
+  if (data.follow) follow(data.follow);
+  if (data.dismiss) bridge.hear(data.helper, undefined);
   if (data.request) {
     bridge.receive(data.request, data.inputs);
     keepWorking();
