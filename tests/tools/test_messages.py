@@ -233,7 +233,7 @@ def test_a_page_is_cut_into_whole_messages(html, expected):
 def test_a_translation_may_move_its_blanks_and_names_the_classes(monkeypatch):
     translations = {name: name.upper() for name in CLASSES}
     translations["{n} of this {truth:class}"] = "{truth:class}: {n}"
-    monkeypatch.setattr(messages, "catalogue", translations)
+    monkeypatch.setitem(messages.LANGUAGE, "messages", translations)
     for name in CLASSES:
         text = messages.tr("{n} of this {truth:class}", n=1200, truth=name)
         assert text == f"{name.upper()}: 1,200"

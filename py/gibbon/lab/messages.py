@@ -4,7 +4,8 @@ The English is the message's id in the catalogue. A blank is `{name}`, or `{name
 of FORMATS. This module also runs in the page, on MicroPython.
 """
 
-from gibbon.lab.formats import confidence, nines, number, percent
+from gibbon.lab.formats import confidence, localised, nines, number, percent
+from gibbon.lab.language import LANGUAGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,12 +14,22 @@ if TYPE_CHECKING:
 
 FAR_PAST = 2  # times the way to a border: where bars end, and words take over
 
-# id → its translation, for a language other than English
-catalogue: dict[str, str] = {}
-
 
 def tr(message: str, **blanks: "Any") -> str:
-    text, *pieces = catalogue.get(message, message).split("{")
+    return filled(LANGUAGE["messages"].get(message, message), blanks)
+
+
+def plural(one: str, many: str, n: int, **blanks: "Any") -> str:
+    """The wording that suits a count, which either may show as `{n}`."""
+    blanks["n"], forms = n, LANGUAGE["counted"].get(one)
+    if forms is None:
+        return filled(one if n == 1 else many, blanks)
+    count = int(abs(n))
+    return filled(forms[int(LANGUAGE["plurals"][min(count, 100 + count % 100)])], blanks)
+
+
+def filled(template: str, blanks: "dict[str, Any]") -> str:
+    text, *pieces = template.split("{")
     for piece in pieces:
         blank, _, rest = piece.partition("}")
         name, _, style = blank.partition(":")
@@ -27,19 +38,14 @@ def tr(message: str, **blanks: "Any") -> str:
     return text
 
 
-def plural(one: str, many: str, n: int, **blanks: "Any") -> str:
-    """The wording that suits a count, which either may show as `{n}`."""
-    return tr(one if n == 1 else many, n=n, **blanks)
-
-
-def class_label(name: str) -> str:
+def class_label(name: str, form: int = 0) -> str:
     """What a reader calls a class. ImageNet's thousand keep their own names."""
-    return CLASS_LABELS[name]() if name in CLASS_LABELS else name
+    return CLASS_FORMS[name]()[form] if name in CLASS_FORMS else name
 
 
 def levels(count: int) -> str:
     """ε in grey levels, with its size on the papers' 0-to-1 scale."""
-    sizes = {"fraction": f"{count / 255:.3f}", "share": f"{count / 255:.1%}"}
+    sizes = {"fraction": localised(f"{count / 255:.3f}"), "share": localised(f"{count / 255:.1%}")}
     return plural(
         "{n} level = {fraction} = {share}", "{n} levels = {fraction} = {share}", count, **sizes
     )
@@ -62,9 +68,13 @@ def slope(rise: float) -> str:
 
 FORMATS: "dict[str, Callable[[Any], str]]" = {
     "class": class_label,
+    "a_class": lambda name: class_label(name, 1),
+    "the_class": lambda name: class_label(name, 2),
+    "this_class": lambda name: class_label(name, 3),
+    "classes": lambda name: class_label(name, 4),
     "confidence": confidence,
     "degrees": lambda angle: number(angle) + "°",
-    "hundredths": lambda count: number(count) + "%",
+    "hundredths": lambda count: LANGUAGE["percent"].replace("{}", number(count)),
     "levels": levels,
     "moved": lambda size: tr("the nudge") if size else tr("no pixel moved"),
     "nines": nines,
@@ -76,10 +86,28 @@ FORMATS: "dict[str, Callable[[Any], str]]" = {
     "way": way,
     "yes_no": lambda verdict: tr("YES") if verdict == "YES" else tr("NO"),
 }
-# Put off until they are wanted, because the catalogue is still empty here.
-CLASS_LABELS: "dict[str, Callable[[], str]]" = {
-    "panda": lambda: tr("panda"),
-    "gibbon": lambda: tr("gibbon"),
-    "teapot": lambda: tr("teapot"),
-    "ostrich": lambda: tr("ostrich"),
+# A translation may ask for a class with its article or in the plural, which depend on its gender.
+CLASS_FORMS: "dict[str, Callable[[], tuple[str, ...]]]" = {
+    "panda": lambda: (tr("panda"), tr("a panda"), tr("the panda"), tr("this panda"), tr("pandas")),
+    "gibbon": lambda: (
+        tr("gibbon"),
+        tr("a gibbon"),
+        tr("the gibbon"),
+        tr("this gibbon"),
+        tr("gibbons"),
+    ),
+    "teapot": lambda: (
+        tr("teapot"),
+        tr("a teapot"),
+        tr("the teapot"),
+        tr("this teapot"),
+        tr("teapots"),
+    ),
+    "ostrich": lambda: (
+        tr("ostrich"),
+        tr("an ostrich"),
+        tr("the ostrich"),
+        tr("this ostrich"),
+        tr("ostriches"),
+    ),
 }

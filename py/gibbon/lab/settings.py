@@ -7,6 +7,7 @@ import sys
 
 from gibbon.data.classes import CLASSES
 from gibbon.errors import SettingError, quoted
+from gibbon.lab.formats import typed_number
 from gibbon.lab.messages import class_label, tr
 
 TYPE_CHECKING = False
@@ -96,7 +97,7 @@ class Number(Setting):
         return tr("{name} must be a number from {low} to {high}, not {value}", **facts)
 
     def read(self, text: str) -> float:
-        number = float(text)
+        number = typed_number(text)
         if not self.low <= number <= self.high or (self.whole and number != int(number)):
             raise ValueError
         return int(number) if self.whole else number

@@ -30,7 +30,7 @@ ON_THE_PAGE = (
     "gibbon/chapters/*/settings.py",
     "gibbon/chapters/*/rules.py",
     *(f"gibbon/{name}.py" for name in ("errors", "data/classes", "data/photo_size")),
-    *(f"gibbon/lab/{name}.py" for name in ("formats", "messages", "photo_limits")),
+    *(f"gibbon/lab/{name}.py" for name in ("formats", "language", "messages", "photo_limits")),
     *(f"gibbon/lab/{name}.py" for name in ("photo_settings", "settings", "strokes")),
 )
 LATE_ON_THE_PAGE = (WIDGETS, "gibbon_page/real/*.py")

@@ -1,7 +1,5 @@
 // Every text that JavaScript shows a reader passes through `tr`, whole, as in gibbon/lab/messages.py.
-
-/** id → its translation, for a language other than English. */
-export const catalogue = new Map();
+// For a language other than English, the build defines `gibbonMessages` ahead of each script.
 
 export const tr = (message, blanks) =>
-  (catalogue.get(message) ?? message).replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
+  (globalThis.gibbonMessages?.[message] ?? message).replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
