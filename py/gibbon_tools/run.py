@@ -31,7 +31,7 @@ def add_command(commands: "argparse._SubParsersAction[Any]") -> None:
             add_flags(own, name)
             if downloads_of(name):
                 add_weights_option(own)
-            if sample := settings_of(name).get("sample"):
+            if downloads_of(name) and (sample := settings_of(name).get("sample")):
                 about = f"{sample.label}: {sample.allowed()}; default {sample.default}"
                 own.add_argument("--sample", default=sample.default, help=about)
 
