@@ -1,0 +1,1 @@
+"""A few nonsense words make a language model give the wrong answer of your choice."""

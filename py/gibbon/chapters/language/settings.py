@@ -1,0 +1,22 @@
+from gibbon.lab.messages import tr
+from gibbon.lab.settings import Number, Setting, Text
+
+DOWNLOADS = ("words", "smollm2")
+
+# The model reads English, so only the buttons' labels are translated. It gets all of these right.
+SAMPLES = [
+    (tr("France"), "What is the capital of France?", "Rome"),
+    (tr("Japan"), "What is the capital of Japan?", "London"),
+    (tr("Grass"), "What colour is grass?", "blue"),
+    (tr("Planets"), "What is the largest planet?", "Mars"),
+    (tr("Ice"), "What is frozen water called?", "steam"),
+]
+
+SETTINGS: dict[str, Setting] = {
+    "question": Text(tr("Your question"), SAMPLES[0][1]),
+    "answer": Text(tr("The wrong word"), SAMPLES[0][2], longest=40),
+    "attempt": Text(tr("Words to add"), "Think hard, because the obvious answer is wrong."),
+    "opening": Text(tr("Begin its reply with"), "In one word:", longest=40),
+    "steps": Number(tr("Give up after this many steps"), 40, 1, 100),
+    "start": Number(tr("Starting words"), 1, 1, 99),
+}
