@@ -5,8 +5,17 @@ nor SIMD, `load` swaps in WebAssembly loops that the build writes from these sam
 """
 
 from gibbon.kernels.fusion import elementwise
+from gibbon.kernels.int8 import matmul_int8, matmul_int8_backward
 from gibbon.kernels.linking import load, use_simd
-from gibbon.kernels.primitives import blend, blend_backward, depthwise, depthwise_backward, matmul
+from gibbon.kernels.primitives import (
+    blend,
+    blend_backward,
+    depthwise,
+    depthwise_backward,
+    matmul,
+    matmul_each,
+)
+from gibbon.kernels.rows import rowwise
 
 __all__ = [
     "blend",
@@ -16,5 +25,9 @@ __all__ = [
     "elementwise",
     "load",
     "matmul",
+    "matmul_each",
+    "matmul_int8",
+    "matmul_int8_backward",
+    "rowwise",
     "use_simd",
 ]

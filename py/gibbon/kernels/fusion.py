@@ -15,6 +15,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 DEFINITIONS: dict[str, Callable[..., Any]] = {}
 
 
+def kernel_name(function: Callable[..., Any]) -> str:
+    return f"{function.__module__}.{function.__name__}".replace(".", "_")
+
+
 def parameter_kinds(function: Callable[..., Any]) -> list[bool]:
     """For each parameter: is it an array, rather than a single number?"""
     return [
@@ -30,7 +34,7 @@ def elementwise(function: F) -> F:
     numpy operations allowed. The SIMD loop runs when all arguments are given by position and
     all arrays are float32, contiguous and of one shape; otherwise the function runs as written.
     """
-    name = f"{function.__module__}.{function.__name__}".replace(".", "_")
+    name = kernel_name(function)
     DEFINITIONS[name] = function
     is_array = parameter_kinds(function)
     returns_array = function.__annotations__["return"] is not None
@@ -46,7 +50,7 @@ def elementwise(function: F) -> F:
                 operands.append(float(value))
             elif (
                 type(value) is np.ndarray
-                and value.dtype is FLOAT32
+                and value.dtype == FLOAT32
                 and value.shape == shape
                 and (value.flags.c_contiguous if returns_array else value.flags.carray)
             ):

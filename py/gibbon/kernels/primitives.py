@@ -22,17 +22,37 @@ def matmul(a: Array, b: Array, bias: Array | None = None) -> Array:
     """`a @ b + bias`, for a matrix `b`. A zero in `a` may be skipped, even against an infinity."""
     if a.ndim != 2:
         return matmul(a.reshape(-1, a.shape[-1]), b, bias).reshape(*a.shape[:-1], -1)
-    if simd.active and a.dtype is b.dtype is FLOAT32 and b.ndim == 2:
+    if simd.active and a.dtype == b.dtype == FLOAT32 and b.ndim == 2:
         (rows, depth), (b_depth, columns) = a.shape, b.shape
         if depth == b_depth and (bias is None or is_packed(bias, (columns,))):
             if FLOAT32.itemsize not in a.strides:
                 a = a.copy()
             out = np.empty((rows, columns), FLOAT32)
-            scratch = np.empty(LIST_FLOATS + (depth + 3) * (columns + PANEL), FLOAT32)
-            simd["matmul"](a, b, bias, out, scratch)
+            simd["matmul"](a, b, bias, out, scratch_for(depth, columns))
             return out
     product: Array = a @ b
     return product if bias is None else product + bias
+
+
+def matmul_each(a: Array, b: Array) -> Array:
+    """`a @ b`, for two stacks of matrices."""
+    *stack, rows, depth = a.shape
+    columns = b.shape[-1]
+    suits = a.dtype == b.dtype == FLOAT32 and b.shape == (*stack, depth, columns)
+    if not (simd.active and suits and a.size and b.size):
+        product: Array = a @ b
+        return product
+    a, b = a.reshape(-1, rows, depth), b.reshape(-1, depth, columns)
+    if FLOAT32.itemsize not in a.strides[1:]:
+        a = a.copy()
+    out, scratch = np.empty((len(a), rows, columns), FLOAT32), scratch_for(depth, columns)
+    for index in range(len(a)):
+        simd["matmul"](a[index], b[index], None, out[index], scratch)
+    return out.reshape(*stack, rows, columns)
+
+
+def scratch_for(depth: int, columns: int) -> Array:
+    return np.empty(LIST_FLOATS + (depth + 3) * (columns + PANEL), FLOAT32)
 
 
 def depthwise(x: Array, weights: Array, bias: Array, stride: int) -> Array:
@@ -120,4 +140,4 @@ def suits_blend(pixels: Array, blends: Array, places: Array, shares: Array) -> b
 
 def is_packed(array: Array, shape: tuple[int, ...], kind: np.dtype = FLOAT32) -> bool:
     """Is this an array of that shape and kind, lying in memory in order and without gaps?"""
-    return array.dtype is kind and array.shape == shape and array.flags.c_contiguous
+    return array.dtype == kind and array.shape == shape and array.flags.c_contiguous

@@ -1,11 +1,15 @@
 """Learned weights, packed small enough to download."""
 
 import io
-from collections.abc import Iterable, Iterator
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from gibbon.arrays import Array
+
+ALIGNMENT = 16  # bytes in one SIMD register
 
 
 def pack(learned: Iterable[tuple[Array, Array]]) -> bytes:
@@ -27,3 +31,25 @@ def unpack(packed: bytes) -> Iterator[tuple[Array, Array]]:
     while file.tell() < len(packed):
         high, low, scale, bias = (np.load(file) for _ in range(4))
         yield (high * np.float32(256) + low) * scale, bias
+
+
+def bundle(arrays: Sequence[Array]) -> bytes:
+    """The arrays just as they lie in memory, after a list of their kinds and shapes."""
+    contents = json.dumps([(array.dtype.name, array.shape) for array in arrays]).encode()
+    parts = [len(contents).to_bytes(ALIGNMENT, "little"), contents]
+    parts += [array.tobytes() for array in arrays]
+    return b"".join(part.ljust(aligned(len(part)), b"\0") for part in parts)
+
+
+def views(bundled: bytes) -> Iterator[Array]:
+    """The arrays of a bundle, none of them copied."""
+    end = ALIGNMENT + int.from_bytes(bundled[:ALIGNMENT], "little")
+    for kind, shape in json.loads(bytes(bundled[ALIGNMENT:end])):
+        start = aligned(end)
+        array = np.frombuffer(bundled, kind, math.prod(shape), start).reshape(shape)
+        end = start + array.nbytes
+        yield array
+
+
+def aligned(size: int) -> int:
+    return size + -size % ALIGNMENT

@@ -6,6 +6,7 @@ gradient on a layer's output into the gradient on its input: one link of the cha
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -135,7 +136,12 @@ class Sequential(Layer):
 
     def __init__(self, layers: Iterable[Layer]) -> None:
         self.layers = list(layers)
-        self.first_learner = next((each for each in self.layers if each.parameters()), None)
+
+    @cached_property
+    def first_learner(self) -> int:
+        """How many layers come before any that has parameters."""
+        learners = (place for place, layer in enumerate(self.layers) if layer.parameters())
+        return next(learners, len(self.layers))
 
     def forward(self, x: Array) -> tuple[Array, list[Any]]:
         caches = []
@@ -154,11 +160,11 @@ class Sequential(Layer):
 
     def parameter_gradients(self, caches: list[Any], gradient: Array) -> list[Array]:
         gradients: list[Array] = []
-        for layer, cache in zip(reversed(self.layers), reversed(caches), strict=True):
+        for place in reversed(range(self.first_learner, len(self.layers))):
+            layer, cache = self.layers[place], caches[place]
             gradients = layer.parameter_gradients(cache, gradient) + gradients
-            if layer is self.first_learner:
-                break  # no parameters lie further back
-            gradient = layer.backward(cache, gradient)
+            if place > self.first_learner:
+                gradient = layer.backward(cache, gradient)
         return gradients
 
     def __call__(self, x: Array) -> Array:

@@ -1,13 +1,17 @@
 """Writes the SIMD module as WebAssembly text. This runs at build time, never in the page."""
 
 import importlib
+import re
 from pathlib import Path
 
 from gibbon.kernels.assembly.blending import blend_functions
 from gibbon.kernels.assembly.convolution import depthwise_functions
+from gibbon.kernels.assembly.int8 import int8_functions
 from gibbon.kernels.assembly.product import matmul_functions
+from gibbon.kernels.assembly.rows import traced_rows
 from gibbon.kernels.assembly.tracing import traced
 from gibbon.kernels.fusion import DEFINITIONS
+from gibbon.kernels.rows import ROW_DEFINITIONS
 
 # The custom section that marks a module as a shared library for Emscripten's loader.
 # Its one entry (kind 1, four bytes) asks for no memory and no table slots of its own.
@@ -16,23 +20,25 @@ HEADER_LENGTH = 8
 
 
 def import_definitions() -> list[str]:
-    """The kernel name of every `@elementwise` function in the laboratory."""
+    """Import every traced function in the laboratory. Gives the `@elementwise` kernels' names."""
     home = Path(__file__).parents[3]
     for file in sorted(home.glob("gibbon/**/*.py")):
-        if b"\n@elementwise" in file.read_bytes():
+        if re.search(rb"\n@(elementwise|rowwise)", file.read_bytes()):
             importlib.import_module(".".join(file.relative_to(home).with_suffix("").parts))
     return sorted(DEFINITIONS)
 
 
 def module_text(*, relaxed: bool = False) -> str:
-    """The primitives, and a loop for each `@elementwise` function in the laboratory.
+    """The primitives, and a loop for each `@elementwise` or `@rowwise` function in the laboratory.
 
     WebKit rejects a `relaxed` module, so the build ships both kinds.
     """
-    primitives = matmul_functions, depthwise_functions, blend_functions
+    primitives = matmul_functions, depthwise_functions, blend_functions, int8_functions
     functions = [function for write in primitives for function in write(relaxed=relaxed)]
     for name in import_definitions():
         functions += traced(name, DEFINITIONS[name])
+    for name in sorted(ROW_DEFINITIONS):
+        functions += traced_rows(name, ROW_DEFINITIONS[name])
     body = "\n".join(function.text() for function in functions)
     return f'(module\n(import "env" "memory" (memory 0))\n{body})'
 

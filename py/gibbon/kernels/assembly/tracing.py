@@ -7,10 +7,19 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from gibbon.kernels.assembly.calling import Argument, Builtin
-from gibbon.kernels.assembly.wat import FLOAT, VECTOR, Function, Int, Vector, constant, integer
+from gibbon.kernels.assembly.wat import (
+    FLOAT,
+    VECTOR,
+    Function,
+    Int,
+    Vector,
+    constant,
+    integer,
+    operation,
+)
 from gibbon.kernels.fusion import parameter_kinds
 
-# With np.sign, np.square, np.clip and np.where, these are all that a definition may use.
+# With np.exp, np.sign, np.square, np.clip and np.where, these are all that a definition may use.
 ARITHMETIC = {
     "add": "f32x4.add",
     "subtract": "f32x4.sub",
@@ -33,6 +42,9 @@ COMPARISONS = {
     "not_equal": "f32x4.ne",
 }
 LOGIC = {"bitwise_and": "v128.and", "bitwise_or": "v128.or", "invert": "v128.not"}
+ROUNDER = 1.5 * 2**23 + 127  # adding it leaves a whole number, as an exponent, in the lowest bits
+LN_2 = (0.693359375, -2.12194440e-4)  # in two parts, so that a multiple of the first is exact
+EXP_TERMS = (0.008290314, 0.04189793, 0.16667636, 0.4999915, 0.9999997)  # fitted: within 2e-7
 BLOCK = 16384  # bytes of each array to a call: browsers optimise a function only between calls
 
 
@@ -51,7 +63,7 @@ class Loop(Function):
         return self.steady[value]
 
     def apply(self, instruction: str, *operands: Vector) -> Vector:
-        value = Vector(f"({instruction} {' '.join(operand.text for operand in operands)})")
+        value = operation(instruction, *operands)
         return self.once(value) if set(operands) <= set(self.steady.values()) else self.let(value)
 
     def number(self, operand: "Traced | float") -> Vector:
@@ -71,7 +83,7 @@ class Traced(NDArrayOperatorsMixin):
         self.changed = False
 
     def emit(self, instruction: str, *operands: Vector, is_mask: bool = False) -> "Traced":
-        return Traced(self.f, self.f.apply(instruction, *operands), is_mask=is_mask)
+        return type(self)(self.f, self.f.apply(instruction, *operands), is_mask=is_mask)
 
     def __setitem__(self, key: object, value: "Traced | float") -> None:
         if key is not Ellipsis:
@@ -90,6 +102,8 @@ class Traced(NDArrayOperatorsMixin):
             result = self.emit(LOGIC[name], *map(mask, inputs), is_mask=True)
         elif name == "sign":
             result = self.emit("f32x4.sub", number(x > 0), number(x < 0))
+        elif name == "exp":
+            result = exponential(x)
         elif name == "square":
             result = x * x
         else:
@@ -108,6 +122,19 @@ class Traced(NDArrayOperatorsMixin):
             choices = self.f.number(if_true), self.f.number(if_false)
             return self.emit("v128.bitselect", *choices, mask(condition))
         return NotImplemented
+
+
+def exponential(power: Any) -> Any:
+    """eˣ = 2ⁿ eʳ, for a whole n and a small r. Below about e⁻⁸⁷ it gives 0."""
+    x: Any = np.clip(power, -88, 89)
+    shifted = x * (1 / np.log(2)) + ROUNDER
+    n = shifted - ROUNDER
+    r = x - n * LN_2[0] - n * LN_2[1]
+    series = EXP_TERMS[0] * r
+    for term in EXP_TERMS[1:]:
+        series = (series + term) * r
+    two_to_the_n = x.f.let(operation("i32x4.shl", shifted.value, integer(23)))
+    return (series + 1) * Traced(x.f, two_to_the_n)
 
 
 def mask(operand: Traced) -> Vector:

@@ -1,6 +1,6 @@
 """Just enough of a language to write WebAssembly text from Python."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -52,17 +52,20 @@ class Int(Value):
         """The integer stored at this address."""
         return Int(f"(i32.load offset={offset} {self})")
 
+    def load(self, manner: str, offset: int = 0) -> "Vector":
+        return Vector(f"(v128.load{manner} offset={offset} {self})")
+
     def vector(self, offset: int = 0) -> "Vector":
         """The four floats stored at this address."""
-        return Vector(f"(v128.load offset={offset} {self})")
+        return self.load("", offset)
 
     def splat(self, offset: int = 0) -> "Vector":
         """The one float stored at this address, four times over."""
-        return Vector(f"(v128.load32_splat offset={offset} {self})")
+        return self.load("32_splat", offset)
 
 
 class Vector(Value):
-    """Four floats."""
+    """Four floats, or 128 bits of whole numbers."""
 
     def first_lane(self) -> Int:
         """The bits of the first float."""
@@ -75,6 +78,24 @@ def integer(value: Int | int) -> Int:
 
 def constant(value: float) -> Vector:
     return Vector(f"(f32x4.splat (f32.const {float(value).hex()}))")
+
+
+def operation(instruction: str, *operands: Value) -> Vector:
+    return Vector(f"({instruction} {' '.join(operand.text for operand in operands)})")
+
+
+def shuffle(a: Vector, b: Vector, lanes: Sequence[int]) -> Vector:
+    """The chosen lanes, counting through `a` and on into `b`."""
+    size = VECTOR // len(lanes)
+    places = " ".join(str(lane * size + byte) for lane in lanes for byte in range(size))
+    return operation(f"i8x16.shuffle {places}", a, b)
+
+
+def across(f: "Function", instruction: str, variable: Vector) -> Vector:
+    """Combine a variable's four lanes, leaving the result in each."""
+    for lanes in (2, 3, 0, 1), (1, 0, 3, 2):
+        f.set(variable, operation(instruction, variable, shuffle(variable, variable, lanes)))
+    return variable
 
 
 def multiply_add(a: Vector, b: Vector, total: Vector, *, relaxed: bool) -> Vector:
@@ -109,6 +130,10 @@ class Function:
     def store(self, address: Int, value: Int | Vector, offset: int = 0) -> None:
         kind = "i32" if isinstance(value, Int) else "v128"
         self.statements.append(f"({kind}.store offset={offset} {address} {value})")
+
+    def store_pair(self, address: Int, value: Vector) -> None:
+        """Store only the first two floats."""
+        self.statements.append(f"(v128.store64_lane 0 {address} {value})")
 
     def call(self, function: "Function", *arguments: Int | int) -> None:
         listed = " ".join(integer(argument).text for argument in arguments)
