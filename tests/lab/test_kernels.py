@@ -1,5 +1,6 @@
 """The kernels against numpy. These bite inside Pyodide, where the SIMD module is loaded."""
 
+import pickle
 from itertools import product
 
 import numpy as np
@@ -11,11 +12,17 @@ from gibbon.kernels import (
     depthwise,
     depthwise_backward,
     fusion,
+    int8,
     matmul,
+    matmul_each,
+    matmul_int8,
+    matmul_int8_backward,
     primitives,
 )
+from gibbon.kernels import rows as row_kernels
 from gibbon.kernels.assembly import import_definitions
 from gibbon.kernels.linking import simd
+from gibbon.nn.attention import attention_weights
 from gibbon.nn.layers import relu_backward
 
 SIZES = (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 16, 17, 33)
@@ -43,7 +50,7 @@ class Fenced:
 
     def empty(self, shape, dtype, fill=np.nan):
         block = np.full(int(np.prod(shape)) + 2 * GUARD, CANARY, dtype)
-        block[GUARD:-GUARD] = fill
+        block[GUARD:-GUARD] = fill if block.dtype.kind == "f" else CANARY
         self.blocks.append(block)
         return block[GUARD:-GUARD].reshape(shape)
 
@@ -57,8 +64,8 @@ class Fenced:
 @pytest.fixture(autouse=True)
 def fenced(monkeypatch):
     fence = Fenced()
-    monkeypatch.setattr(primitives, "np", fence)
-    monkeypatch.setattr(fusion, "np", fence)
+    for module in primitives, fusion, row_kernels, int8:
+        monkeypatch.setattr(module, "np", fence)
     yield fence
     for block in fence.blocks:
         assert (block[:GUARD] == CANARY).all()
@@ -118,9 +125,53 @@ def test_matmul_refuses_shapes_that_do_not_fit():
         matmul(a, a.T, np.ones(2, np.float32))
 
 
-def test_the_simd_module_does_the_work_wherever_it_is_loaded(fenced):
-    matmul(np.ones((3, 4), np.float32), np.ones((4, 2), np.float32))
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda x: matmul(x, x),
+        lambda x: matmul_each(x[None], x[None]),
+        lambda x: matmul_int8(x, x.astype(np.int8), x[0]),
+        lambda x: matmul_int8_backward(x, x.astype(np.int8), x[0]),
+        lambda x: relu_backward(x, x),
+        lambda x: attention_weights(x[:, :5], x[0, :5], 1),
+    ],
+)
+def test_the_simd_module_does_the_work_wherever_it_is_loaded(work, fenced):
+    """Even for an array from another worker, whose dtype is only a copy of float32."""
+    work(pickle.loads(pickle.dumps(np.ones((8, 8), np.float32))))
     assert bool(fenced.blocks) == (simd.library is not None)
+
+
+@pytest.mark.parametrize("left", [np.copy, lambda x: x.mT.copy().mT, np.asfortranarray])
+def test_a_stack_of_products_is_numpys(left):
+    rng = np.random.default_rng(0)
+    for count, rows, depth, columns in rng.choice(SIZES[:9], (25, 4)).tolist():
+        a, b = left(normal(rng, 2, count, rows, depth)), normal(rng, count, 2, columns, depth)
+        b = b.transpose(1, 0, 3, 2)
+        np.testing.assert_allclose(matmul_each(a, b), np.matmul(a.astype(float), b), atol=1e-4)
+
+
+@pytest.mark.parametrize("layout", ["plain", "transposed", "window"])
+def test_the_eight_bit_products_are_those_of_the_weights_as_floats(layout):
+    rng = np.random.default_rng(0)
+    for count in SIZES[1:]:
+        outputs, inputs = rng.choice((3, 8, 24, 40, 64, 136, 520), 2)
+        whole, scales = rng.integers(-128, 128, (outputs, inputs), np.int8), normal(rng, outputs)
+        weights = whole * scales[:, None].astype(float)
+        for multiply, matrix in (matmul_int8, weights.T), (matmul_int8_backward, weights):
+            x = normal(rng, count, len(matrix)) * np.float32(10) ** rng.integers(-9, 9, (count, 1))
+            x = LAYOUTS[layout](x.astype(np.float32))
+            found, expected = multiply(x, whole, scales), x @ matrix
+            assert (found.shape, found.dtype) == (expected.shape, np.float32)
+            assert (abs(found - expected) <= 1e-3 * abs(expected).max(axis=1)[:, None]).all()
+
+
+def test_the_eight_bit_products_never_overflow_and_keep_zeros_and_nans():
+    x = np.repeat(np.float32([[-1], [0], [np.nan]]), 4096, axis=1)
+    whole, expected = np.full((8, 4096), -128, np.int8), [[128 * 4096] * 8, [0] * 8, [np.nan] * 8]
+    np.testing.assert_allclose(matmul_int8(x, whole, np.ones(8, np.float32)), expected, rtol=1e-3)
+    back = matmul_int8_backward(x, whole.T.copy(), np.ones(4096, np.float32))
+    np.testing.assert_allclose(back, expected, rtol=1e-3)
 
 
 @pytest.mark.parametrize("stride", [1, 2, 3])
@@ -179,6 +230,24 @@ def test_each_elementwise_loop_is_its_numpy_definition(name, fenced):
             assert (x is None) == (y is None)
             if y is not None:
                 np.testing.assert_allclose(x, y, rtol=1e-4, atol=1e-5)
+
+
+@pytest.mark.parametrize("name", row_kernels.ROW_DEFINITIONS)  # the line above imported them all
+def test_each_rowwise_loop_is_its_numpy_definition(name):
+    definition = row_kernels.ROW_DEFINITIONS[name]
+    fused, rng = row_kernels.rowwise(definition), np.random.default_rng(0)
+    for shape in (1,), (0, 3), (2, 3), (5, 4), (2, 3, 7), (3, 2, 2, 197):
+        ends = [shape] + [shape[rng.integers(len(shape)) :] for _ in range(9)]
+        arguments = [
+            normal(rng, *end[:-1], end[-1] + rng.integers(3))[..., : end[-1]] if is_array else 0.75
+            for is_array, end in zip(fusion.parameter_kinds(definition), ends, strict=False)
+        ]
+        np.testing.assert_allclose(fused(*arguments), definition(*arguments), rtol=1e-4, atol=1e-5)
+
+
+def test_a_masked_key_gets_no_weight_however_large_the_matches():
+    matches, mask = np.float32([[1e4, 1e4, -1e4, 0, 9e4]]), np.float32([0, 0, 0, 0, -np.inf])
+    assert attention_weights(matches, mask, 1).tolist() == [[0.5, 0.5, 0, 0, 0]]
 
 
 def test_an_elementwise_function_broadcasts_and_takes_views_as_numpy_does():

@@ -97,6 +97,21 @@ def test_each_layer_gives_the_gradients_on_its_input_and_its_parameters(name, si
     assert_parameter_gradients(layer, x, rng)
 
 
+def test_a_layer_that_is_used_twice_gets_a_gradient_for_each_use(rng):
+    shared, x = dense(4, 4, rng), rng.standard_normal((6, 4))
+    first, second = (Dense(shared.weights.copy(), shared.bias.copy()) for _ in range(2))
+    middle, gradient = dense(4, 4, rng), rng.standard_normal((6, 4))
+    tied, untied = (
+        model.parameter_gradients(model.forward(x)[1], gradient)
+        for model in map(
+            Sequential, ([ReLU(), shared, middle, shared], [ReLU(), first, middle, second])
+        )
+    )
+    assert len(tied) == 6
+    for found, expected in zip(tied, untied, strict=True):
+        np.testing.assert_array_equal(found, expected)
+
+
 def test_gradients_pass_through_a_perceptron(rng):
     for layer in dense(9, 3, rng), ReLU(), deep(rng):
         assert_backward(layer, rng.standard_normal((6, 9)), rng)
