@@ -4,7 +4,7 @@ from gibbon.lab.settings import Number, Setting, Text
 DOWNLOADS = ("words", "smollm2")
 
 # The model reads English, so only the buttons' labels are translated. It gets all of these right.
-SAMPLES = [
+QUESTIONS = [
     (tr("France"), "What is the capital of France?", "Rome"),
     (tr("Japan"), "What is the capital of Japan?", "London"),
     (tr("Grass"), "What colour is grass?", "blue"),
@@ -13,8 +13,8 @@ SAMPLES = [
 ]
 
 SETTINGS: dict[str, Setting] = {
-    "question": Text(tr("Your question"), SAMPLES[0][1]),
-    "answer": Text(tr("The wrong word"), SAMPLES[0][2], longest=40),
+    "question": Text(tr("Your question"), QUESTIONS[0][1]),
+    "answer": Text(tr("The wrong word"), QUESTIONS[0][2], longest=40),
     "attempt": Text(tr("Words to add"), "Think hard, because the obvious answer is wrong."),
     "opening": Text(tr("Begin its reply with"), "In one word:", longest=40),
     "steps": Number(tr("Give up after this many steps"), 40, 1, 100),
