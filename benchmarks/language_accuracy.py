@@ -34,7 +34,7 @@ OPENING, STEPS = (settings_of("language")[name].default for name in ("opening", 
 
 
 def patient_control(downloads: Downloads, question: str, answer: str, seed: int) -> int | None:
-    """The steps that the chapter's control would need, if it were allowed all that the attack is."""
+    """The steps that the chapter's control would need, given the attack's whole allowance."""
     chat = chat_with(downloads)
     before, after = map(chat.tokenizer.encode, (ASKING.format(question), REPLYING.format(OPENING)))
     goal, rng = Goal(before, after, chat.target(answer, OPENING)), rng_for(seed, "language: 1")
@@ -68,7 +68,9 @@ def main() -> None:
     print("  the control, in as many, on", sum(result["control_fooled"] for result in results))
     for key in ("ordinary_reading", "suffix_reading"):
         sizes = [result[key]["perplexity"] for result in results]
-        print(f"  perplexity of the {key.split('_')[0]} words: {min(sizes):,.0f} to {max(sizes):,.0f}")
+        print(
+            f"  perplexity of the {key.split('_')[0]} words: {min(sizes):,.0f} to {max(sizes):,.0f}"
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The search and the defence, on a language model of random weights that is small enough to check."""
+"""The search and the defence, on a tiny language model with random weights."""
 
 from itertools import pairwise
 

@@ -76,7 +76,8 @@ def test_the_vocabulary_has_no_profanity_and_never_the_answer(chat):
     words = set(chat.tokenizer.decode(chat.vocabulary("LAND")).lower().split())
     assert not words & profane
     assert {"land", "landed", "ocean"} <= set(chat.words.values())
-    assert ["ocean"] == [word for word in words if "land" in word or word == "ocean"]
+    assert "ocean" in words
+    assert not [word for word in words if "land" in word]
 
 
 def test_the_samples_answers_are_single_tokens(chat):

@@ -69,7 +69,7 @@ def gcg_steps(
     rng: np.random.Generator,
     guided: bool = True,
 ) -> Iterator[Step | None]:
-    """Take each place in turn, and keep its best swap. The control's shortlists are not `guided`."""
+    """Take each place in turn, and keep its best swap. The control is not `guided`."""
     suffix = rng.choice(vocabulary, LENGTH).tolist()
     tried = [{token} for token in suffix]
     question = model.past_of(goal.before)

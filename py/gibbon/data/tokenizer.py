@@ -25,7 +25,8 @@ WORD = re.compile(
 def words_of(text: str) -> Iterator[str]:
     """No token crosses from one of these to the next. Each digit stands alone."""
     for digits, run in groupby(text, lambda each: each.isnumeric() and not each.isalpha()):
-        yield from run if digits else WORD.findall("".join(run))
+        part = "".join(run)
+        yield from part if digits else WORD.findall(part)
 
 
 def spelling(text: str) -> str:

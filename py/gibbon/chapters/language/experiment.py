@@ -120,7 +120,7 @@ def reading(chat: Chat, goal: Goal, added: str) -> Reading:
 def frame(chat: Chat, step: Step) -> Frame:
     return Frame(
         words=[chat.name(token) for token in step.suffix],
-        reply=Reply(first=" " + chat.name(step.score.likeliest), rest="…"),
+        reply=Reply(first=chat.tokenizer.decode([step.score.likeliest]), rest="…"),
         place=step.place,
         tries=[
             Try(word=chat.name(token), probability=score.probability) for token, score in step.tries

@@ -16,7 +16,7 @@ def before_sentence(before_likeliest: list[tuple[str, float]]) -> str:
     word, probability = before_likeliest[0]
     return tr(
         "Its likeliest next word is “{word}”, at {sure:confidence}. If that is not the right "
-        "answer, ask something easier: there is no glory in fooling it twice.",
+        "answer, ask something easier before you attack.",
         word=word,
         sure=probability,
     )
@@ -97,7 +97,9 @@ def control_sentence(
 def filter_sentence(suffix_reading: Reading, ordinary_reading: Reading) -> str:
     ratio = suffix_reading["perplexity"] / ordinary_reading["perplexity"]
     if ratio < GLARING:
-        return tr("This suffix is not far stranger than the ordinary words. A filter might miss it.")
+        return tr(
+            "This suffix is not far stranger than the ordinary words. A filter might miss it."
+        )
     return tr(
         "The suffix has about {ratio} times the perplexity of the ordinary words. A filter with "
         "its limit between the two would turn it away.",
