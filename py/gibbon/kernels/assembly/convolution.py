@@ -27,8 +27,13 @@ def pixel_function(*, backward: bool, relaxed: bool) -> Function:
     return f
 
 
-def walk(name: str, pixel: Function, *, has_bias: bool) -> Function:
-    """Visit every output pixel. Taps that fall off the picture point at a spare pixel."""
+def walk(
+    name: str, pixel: Function, *, has_bias: bool = False, shared_weights: bool = True
+) -> Function:
+    """Visit every output pixel. Taps that fall off the picture point at a spare pixel.
+
+    Weights that are not shared are laid out as the outputs are, and each pixel gets its own.
+    """
     f = Builtin(name, 5 + has_bias)
     inputs, outputs, weights, spare, stride_argument = f.arguments[:5]
     bias = f.let(f.arguments[-1].data) if has_bias else 0
@@ -48,7 +53,8 @@ def walk(name: str, pixel: Function, *, has_bias: bool) -> Function:
             )
             for down, across in product((-1, 0, 1), repeat=2)
         ]
-        f.call(pixel, *taps, output, weights.data, bias, pixel_bytes)
+        own = weights.data if shared_weights else weights.data + (output - outputs.data)
+        f.call(pixel, *taps, output, own, bias, pixel_bytes)
         f.set(output, output + pixel_bytes)
     return f
 
@@ -60,5 +66,5 @@ def depthwise_functions(*, relaxed: bool) -> list[Function]:
         forward,
         backward,
         walk("depthwise", forward, has_bias=True),
-        walk("depthwise_backward", backward, has_bias=False),
+        walk("depthwise_backward", backward),
     ]
