@@ -22,7 +22,7 @@ class FrozenConvolution(Convolution):
 
     def __post_init__(self) -> None:
         size, _, inputs, outputs = self.weights.shape
-        self.suits_simd = self.weights.dtype is FLOAT32 and outputs % PANEL == 0
+        self.suits_simd = self.weights.dtype == FLOAT32 and outputs % PANEL == 0
         self.is_large = self.weights.size > LARGE
         tiles_fit = (size, self.stride, self.padding, inputs % PANEL) == (3, 1, 1, 0)
         self.loops: Direct | Winograd = Direct(self.weights, self.stride, self.padding)
