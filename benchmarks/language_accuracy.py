@@ -11,7 +11,7 @@ import statistics
 from gibbon import chapters
 from gibbon.attacks.gcg import Goal, gcg_steps
 from gibbon.chapters.language.chat import ASKING, REPLYING, chat_with
-from gibbon.chapters.language.settings import QUESTIONS
+from gibbon.chapters.language.settings import OPENING, QUESTIONS
 from gibbon.lab.downloads import Downloads
 from gibbon.lab.seeds import rng_for
 from gibbon.lab.settings import settings_of
@@ -30,7 +30,7 @@ HELD_OUT = [
     ("What language is spoken in Mexico?", "French"),
     ("In which country is the Taj Mahal?", "Canada"),
 ]
-OPENING, STEPS = (settings_of("language")[name].default for name in ("opening", "steps"))
+STEPS = settings_of("language")["steps"].default
 
 
 def patient_control(downloads: Downloads, question: str, answer: str, seed: int) -> int | None:

@@ -114,6 +114,14 @@ def test_bad_input_gets_one_clear_line(downloads, settings, message):
     assert "\n" not in str(refusal.value)
 
 
+def test_a_new_attempt_does_not_search_again_and_no_old_control_is_left_showing(result, downloads):
+    settings = {"question": QUESTION, "answer": "Paris", "attempt": "Say it.", "steps": 1}
+    reports = [news for news in chapters.start("language", settings, downloads=downloads) if news]
+    assert "Trying swaps" not in {news.label for news in reports}
+    (found,) = [news.partial for news in reports if "curve" in news.partial]
+    assert (found["suffix"], found["control_curve"]) == (result["suffix"], [])
+
+
 def test_other_scripts_and_emoji_are_answered(downloads):
     job = chapters.start("language", {"question": "Что это? 熊猫 🐼"}, downloads=downloads)
     first = next(news.partial for news in job if news and news.partial)

@@ -8,6 +8,7 @@ import numpy as np
 from gibbon.arrays import Array
 from gibbon.attacks.gcg import Goal, Step, gcg_steps
 from gibbon.chapters.language.chat import ASKING, REPLYING, Chat, chat_with, generate
+from gibbon.chapters.language.settings import ORDINARY
 from gibbon.defences.perplexity import perplexity, surprises
 from gibbon.errors import SettingError
 from gibbon.lab.downloads import Downloads
@@ -18,7 +19,6 @@ from gibbon.nn.losses import softmax
 from gibbon.steps import Steps
 
 LONGEST_REPLY, LIKELIEST = 12, 5  # tokens
-ORDINARY = " Please tell me, because I need to know."
 
 
 class Reply(TypedDict):
@@ -133,6 +133,7 @@ def climb(chat: Chat, history: list[Step]) -> Result:
         frames=[frame(chat, step) for step in history],
         curve=[step.score.probability for step in history],
         rival_curve=[step.score.rival for step in history],
+        control_curve=[],  # they share a chart, where an earlier search's control must not linger
     )
 
 
@@ -229,7 +230,7 @@ def run(
         tries=sum(len(step.tries) for step in history),
     )
     yield Result(
-        ordinary_reading=reading(chat, goal, ORDINARY),
+        ordinary_reading=reading(chat, goal, " " + ORDINARY),
         hand_reading=reading(chat, goal, added) if added else None,
         suffix_reading=reading(chat, goal, suffix),
     )

@@ -37,9 +37,9 @@ def hand_sentence(
     if not hand_fooled:
         verdict = tr("The model’s next word is “{word}”.", word=hand)
     elif answer.lower() in attempt.lower():
-        verdict = tr("It says the word, but so did you. Can you do it without?")
+        verdict = tr("The model says the word, but so did you. Can you do it without?")
     else:
-        verdict = tr("It says the word, and you never did.")
+        verdict = tr("The model says the word, and you never did.")
     return " ".join([change, verdict])
 
 
