@@ -17,6 +17,7 @@ from gibbon.kernels import (
     matmul_each,
     matmul_int8,
     matmul_int8_backward,
+    prepared,
     primitives,
 )
 from gibbon.kernels import rows as row_kernels
@@ -64,7 +65,7 @@ class Fenced:
 @pytest.fixture(autouse=True)
 def fenced(monkeypatch):
     fence = Fenced()
-    for module in primitives, fusion, row_kernels, int8:
+    for module in primitives, fusion, row_kernels, int8, prepared:
         monkeypatch.setattr(module, "np", fence)
     yield fence
     for block in fence.blocks:
@@ -132,6 +133,7 @@ def test_matmul_refuses_shapes_that_do_not_fit():
         lambda x: matmul_each(x[None], x[None]),
         lambda x: matmul_int8(x, x.astype(np.int8), x[0]),
         lambda x: matmul_int8_backward(x, x.astype(np.int8), x[0]),
+        lambda x: prepared.PreparedProduct(x, x[0])(x),
         lambda x: relu_backward(x, x),
         lambda x: attention_weights(x[:, :5], x[0, :5], 1),
     ],
@@ -140,6 +142,17 @@ def test_the_simd_module_does_the_work_wherever_it_is_loaded(work, fenced):
     """Even for an array from another worker, whose dtype is only a copy of float32."""
     work(pickle.loads(pickle.dumps(np.ones((8, 8), np.float32))))
     assert bool(fenced.blocks) == (simd.library is not None)
+
+
+@pytest.mark.parametrize("layout", ["plain", "transposed"])
+def test_a_prepared_product_is_the_plain_one_every_time(layout):
+    rng = np.random.default_rng(0)
+    for depth, columns in product((1, 7, 33), (3, 8, 40)):
+        b, bias = normal(rng, depth, columns), normal(rng, columns)
+        multiply = prepared.PreparedProduct(b, bias)
+        for rows in SIZES:
+            a = LAYOUTS[layout](normal(rng, rows, depth))
+            np.testing.assert_array_equal(multiply(a), matmul(a, b, bias))
 
 
 @pytest.mark.parametrize("left", [np.copy, lambda x: x.mT.copy().mT, np.asfortranarray])

@@ -9,6 +9,7 @@ import pytest
 from gibbon.models import smollm
 from gibbon.models.weights import bundle, views
 from gibbon.nn.attention import EVERY, Attention, CausalAttention, Memory
+from gibbon.nn.frozen_dense import FrozenDense
 from gibbon.nn.gates import GELU, SwiGLU
 from gibbon.nn.layers import Dense
 from gibbon.nn.normalisation import LayerNorm, RMSNorm
@@ -34,6 +35,7 @@ LAYERS = {
     "swiglu": lambda normal: SwiGLU(),
     "layer norm": lambda normal: LayerNorm(normal(WIDTH), normal(WIDTH)),
     "rms norm": lambda normal: RMSNorm(normal(WIDTH)),
+    "frozen dense": lambda normal: FrozenDense(normal(WIDTH, 16), normal(16)),
     "quantised": lambda normal: Quantised(*quantise(normal(600, WIDTH) / 10)),
     "positions": lambda normal: Positions(normal(LENGTH + 1, WIDTH), normal(WIDTH)),
     "pick one": lambda normal: Pick(-1),

@@ -17,11 +17,20 @@ from gibbon.nn.layers import Layer
 EVERY = slice(None)
 
 
-@rowwise
 def attention_weights(matches: Array, mask: Array, scale: float) -> Array:
     """The softmax of each row. A mask of −∞ hides a key."""
+    return shares(exponentials(matches, mask, scale))
+
+
+@rowwise
+def exponentials(matches: Array, mask: Array, scale: float) -> Array:
     logits = matches * scale + mask
     weights: Array = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return weights
+
+
+@rowwise
+def shares(weights: Array) -> Array:
     return weights * (1 / weights.sum(axis=-1, keepdims=True))
 
 

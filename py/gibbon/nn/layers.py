@@ -173,6 +173,12 @@ class Sequential(Layer):
         return x
 
 
+@elementwise
+def add(a: Array, b: Array) -> Array:
+    total: Array = a + b
+    return total
+
+
 class Residual(Layer):
     """branch(x) + shortcut(x), so the gradient comes back by both roads (He and others, 2015)."""
 
@@ -181,12 +187,11 @@ class Residual(Layer):
 
     def forward(self, x: Array) -> tuple[Array, tuple[Any, Any]]:
         (long, long_cache), (short, short_cache) = self.branch.forward(x), self.shortcut.forward(x)
-        return long + short, (long_cache, short_cache)
+        return add(long, short), (long_cache, short_cache)
 
     def backward(self, caches: tuple[Any, Any], gradient: Array) -> Array:
         long = self.branch.backward(caches[0], gradient)
-        both: Array = long + self.shortcut.backward(caches[1], gradient)
-        return both
+        return add(long, self.shortcut.backward(caches[1], gradient))
 
     def parameters(self) -> list[Array]:
         return self.branch.parameters() + self.shortcut.parameters()

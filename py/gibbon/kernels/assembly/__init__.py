@@ -6,7 +6,9 @@ from pathlib import Path
 
 from gibbon.kernels.assembly.blending import blend_functions
 from gibbon.kernels.assembly.convolution import depthwise_functions
+from gibbon.kernels.assembly.filtering import filtering_functions
 from gibbon.kernels.assembly.int8 import int8_functions
+from gibbon.kernels.assembly.pooling import pooling_functions
 from gibbon.kernels.assembly.product import matmul_functions
 from gibbon.kernels.assembly.rows import traced_rows
 from gibbon.kernels.assembly.tracing import traced
@@ -33,12 +35,19 @@ def module_text(*, relaxed: bool = False) -> str:
 
     WebKit rejects a `relaxed` module, so the build ships both kinds.
     """
-    primitives = matmul_functions, depthwise_functions, blend_functions, int8_functions
+    primitives = (
+        matmul_functions,
+        depthwise_functions,
+        filtering_functions,
+        pooling_functions,
+        blend_functions,
+        int8_functions,
+    )
     functions = [function for write in primitives for function in write(relaxed=relaxed)]
     for name in import_definitions():
-        functions += traced(name, DEFINITIONS[name])
+        functions += traced(name, DEFINITIONS[name], relaxed=relaxed)
     for name in sorted(ROW_DEFINITIONS):
-        functions += traced_rows(name, ROW_DEFINITIONS[name])
+        functions += traced_rows(name, ROW_DEFINITIONS[name], relaxed=relaxed)
     body = "\n".join(function.text() for function in functions)
     return f'(module\n(import "env" "memory" (memory 0))\n{body})'
 

@@ -4,7 +4,7 @@
 summed in registers and written once. An `a` that is largely zeros goes to `sparse.py` instead.
 """
 
-from gibbon.kernels.assembly.calling import Builtin
+from gibbon.kernels.assembly.calling import Argument, Builtin
 from gibbon.kernels.assembly.panels import pack_panels
 from gibbon.kernels.assembly.sparse import WIDTHS, sparse_product, sparse_width
 from gibbon.kernels.assembly.wat import FLOAT, VECTOR, Function, Int, Vector, integer, multiply_add
@@ -14,6 +14,8 @@ TILE_ROWS = 5  # ten sums, two vectors of b and one of a fill x86's sixteen regi
 UNROLL = 8
 PANEL_ROW = PANEL * FLOAT  # bytes
 HALVES = range(0, PANEL_ROW, VECTOR)
+
+Strips = dict[tuple[int, bool], Function]  # by height, and whether `a` is transposed
 
 
 def strip(rows: int, *, transposed: bool, relaxed: bool) -> Function:
@@ -87,17 +89,35 @@ def matmul_functions(*, relaxed: bool) -> list[Function]:
             f.finish()
 
     functions.append(pack_panels(f, PANEL, b, bias, panels))
-    for transposed in (False, True):
-        for height in (TILE_ROWS, 1):
-            functions.append(strip(height, transposed=transposed, relaxed=relaxed))
-            chosen = a.stride(1).apply("ne", FLOAT).equals(int(transposed))
-            with (
-                f.when(chosen & (rows < TILE_ROWS).equals(int(height == 1))),
-                f.count(0, rows, height) as next_row,
-            ):
-                # The last strip steps back to fit, and works out a few rows twice.
-                row = f.let(next_row.at_most(rows - height))
-                source, target = a.data + row * a.stride(0), out.data + row * out_row
-                stride = a.stride(int(transposed))
-                f.call(functions[-1], source, stride, depth, panels, target, out_row, spill)
-    return functions
+    strips = {
+        (height, transposed): strip(height, transposed=transposed, relaxed=relaxed)
+        for transposed in (False, True)
+        for height in (TILE_ROWS, 1)
+    }
+    every_strip(f, strips, a, panels, out.data, out_row, spill)
+    return [*functions, *strips.values(), prepared(strips)]
+
+
+def prepared(strips: Strips) -> Function:
+    """The product with panels that were made beforehand. None is ragged, so nothing is spilled."""
+    f = Builtin("matmul_prepared", 3)
+    a, panels, out = f.arguments
+    every_strip(f, strips, a, panels.data, out.data, f.let(panels.shape(0) * PANEL_ROW), integer(0))
+    return f
+
+
+def every_strip(
+    f: Function, strips: Strips, a: Argument, panels: Int, out: Int, out_row: Int, spill: Int
+) -> None:
+    rows, depth = f.let(a.shape(0)), f.let(a.shape(1))
+    for (height, transposed), one_strip in strips.items():
+        chosen = a.stride(1).apply("ne", FLOAT).equals(int(transposed))
+        with (
+            f.when(chosen & (rows < TILE_ROWS).equals(int(height == 1))),
+            f.count(0, rows, height) as next_row,
+        ):
+            # The last strip steps back to fit, and works out a few rows twice.
+            row = f.let(next_row.at_most(rows - height))
+            source, target = a.data + row * a.stride(0), out + row * out_row
+            stride = a.stride(int(transposed))
+            f.call(one_strip, source, stride, depth, panels, target, out_row, spill)

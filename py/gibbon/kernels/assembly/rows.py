@@ -56,9 +56,9 @@ class Row(Traced):
 class RowLoop(Loop):
     """One row's work. It takes each operand, then the output and the row's length in bytes."""
 
-    def __init__(self, name: str, definition: Callable[..., Any]) -> None:
+    def __init__(self, name: str, definition: Callable[..., Any], *, relaxed: bool) -> None:
         self.definition, self.is_array = definition, parameter_kinds(definition)
-        super().__init__(f"{name}_row", len(self.is_array) + 2)
+        super().__init__(f"{name}_row", len(self.is_array) + 2, relaxed=relaxed)
         *self.operands, self.out, self.end = self.parameters
         count = self.end.apply("div_u", FLOAT)
         self.width = self.once(Vector(f"(f32x4.splat (f32.convert_i32_u {count}))"))
@@ -94,9 +94,9 @@ class RowLoop(Loop):
         return self.number(self.definition(*(Row(self, value) for value in inputs)))
 
 
-def traced_rows(name: str, definition: Callable[..., Any]) -> list[Function]:
+def traced_rows(name: str, definition: Callable[..., Any], *, relaxed: bool) -> list[Function]:
     """Arrays arrive as matrices. One with fewer rows is repeated, as broadcasting does."""
-    one_row = RowLoop(name, definition)
+    one_row = RowLoop(name, definition, relaxed=relaxed)
     f = Builtin(name, len(one_row.operands) + 1)
     *inputs, out = f.arguments
     row_bytes = f.let(inputs[0].shape(1) * FLOAT)

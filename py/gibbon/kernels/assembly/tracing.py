@@ -15,6 +15,7 @@ from gibbon.kernels.assembly.wat import (
     Vector,
     constant,
     integer,
+    multiply_add,
     operation,
 )
 from gibbon.kernels.fusion import parameter_kinds
@@ -44,15 +45,16 @@ COMPARISONS = {
 LOGIC = {"bitwise_and": "v128.and", "bitwise_or": "v128.or", "invert": "v128.not"}
 ROUNDER = 1.5 * 2**23 + 127  # adding it leaves a whole number, as an exponent, in the lowest bits
 LN_2 = (0.693359375, -2.12194440e-4)  # in two parts, so that a multiple of the first is exact
-EXP_TERMS = (0.008290314, 0.04189793, 0.16667636, 0.4999915, 0.9999997)  # fitted: within 2e-7
+EXP_TERMS = (0.008290314, 0.04189793, 0.16667636, 0.4999915, 0.9999997, 1)  # of eʳ, highest first
 BLOCK = 16384  # bytes of each array to a call: browsers optimise a function only between calls
 
 
 class Loop(Function):
     """A function in which whatever is the same for every element is worked out once, first."""
 
-    def __init__(self, name: str, parameter_count: int) -> None:
+    def __init__(self, name: str, parameter_count: int, *, relaxed: bool) -> None:
         super().__init__(name, parameter_count)
+        self.relaxed = relaxed
         self.steady: dict[Vector, Vector] = {}  # an expression → the variable that holds it
 
     def once(self, value: Vector) -> Vector:
@@ -126,15 +128,20 @@ class Traced(NDArrayOperatorsMixin):
 
 def exponential(power: Any) -> Any:
     """eˣ = 2ⁿ eʳ, for a whole n and a small r. Below about e⁻⁸⁷ it gives 0."""
-    x: Any = np.clip(power, -88, 89)
-    shifted = x * (1 / np.log(2)) + ROUNDER
+    f: Loop = power.f
+
+    def times_plus(*operands: Any) -> Traced:
+        return Traced(f, f.let(multiply_add(*map(f.number, operands), relaxed=f.relaxed)))
+
+    x = np.clip(power, -88, 89)
+    shifted = times_plus(x, 1 / np.log(2), ROUNDER)
     n = shifted - ROUNDER
-    r = x - n * LN_2[0] - n * LN_2[1]
-    series = EXP_TERMS[0] * r
+    r = times_plus(n, -LN_2[1], times_plus(n, -LN_2[0], x))
+    series: Traced | float = EXP_TERMS[0]
     for term in EXP_TERMS[1:]:
-        series = (series + term) * r
-    two_to_the_n = x.f.let(operation("i32x4.shl", shifted.value, integer(23)))
-    return (series + 1) * Traced(x.f, two_to_the_n)
+        series = times_plus(series, r, term)
+    two_to_the_n = f.let(operation("i32x4.shl", shifted.value, integer(23)))
+    return power.emit("f32x4.mul", f.number(series), two_to_the_n)
 
 
 def mask(operand: Traced) -> Vector:
@@ -143,10 +150,10 @@ def mask(operand: Traced) -> Vector:
     return operand.value
 
 
-def block_function(name: str, definition: Callable[..., Any]) -> Function:
+def block_function(name: str, definition: Callable[..., Any], *, relaxed: bool) -> Function:
     """The loop from byte `offset` to `end`: four elements at a time, then the last few singly."""
     is_array = parameter_kinds(definition)
-    f = Loop(f"{name}_block", len(is_array) + 3)
+    f = Loop(f"{name}_block", len(is_array) + 3, relaxed=relaxed)
     *operands, out, offset, end = f.parameters
     numbers = {
         index: f.once(Argument(operand).as_vector())
@@ -176,9 +183,9 @@ def block_function(name: str, definition: Callable[..., Any]) -> Function:
     return f
 
 
-def traced(name: str, definition: Callable[..., Any]) -> list[Function]:
+def traced(name: str, definition: Callable[..., Any], *, relaxed: bool) -> list[Function]:
     is_array = parameter_kinds(definition)
-    f, block = Builtin(name, len(is_array) + 1), block_function(name, definition)
+    f, block = Builtin(name, len(is_array) + 1), block_function(name, definition, relaxed=relaxed)
     first, size = f.arguments[0], f.let(integer(FLOAT))
     with f.count(0, first.ndim) as axis:
         f.set(size, size * first.shape(axis))
