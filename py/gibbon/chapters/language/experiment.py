@@ -88,7 +88,8 @@ class Answer(NamedTuple):
 def ask(chat: Chat, prompt: str) -> Steps[Answer]:
     """The model's reply to this very text, cut short if it runs on."""
     yield Progress(0, tr("The model is replying"))
-    written, ending = [], "…"
+    written: list[int] = []
+    ending = "…"
     for token, logits in islice(generate(chat.model, chat.tokenizer.encode(prompt)), LONGEST_REPLY):
         if not written:
             first, probabilities = token, softmax(logits[None])[0]
