@@ -1,10 +1,10 @@
-"""Our kernels beside plain Pyodide numpy, TensorFlow.js and jax-js: one browser, one thread each.
+"""Our kernels beside plain Pyodide numpy, TensorFlow.js, jax-js and ONNX Runtime Web.
 
-Everyone gets the same arrays and a warm-up, then the runners take turns. Times are medians.
+One browser, one thread each. Everyone gets the same arrays and a warm-up, then the runners
+take turns. Times are medians.
 """
 
 import argparse
-import base64
 import statistics
 from collections.abc import Callable
 from functools import partial
@@ -12,25 +12,20 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
-from gibbon_tools import photo_assets
+from gibbon_tools import supplies
 from harness import lesson, run_python, serving
 from peers import jobs
 from peers.peak import peak_gigaflops
-from peers.work import PEERS, peer_files, work_files
+from peers.work import PEERS, hand_over, peer_files, time_peer, work_files
 
 WORK = {
     "train": "Train 576-64-4 (check: accuracy on the studied pictures)",
     "pgd": "PGD, 400 pictures × 40 steps (check: accuracy afterwards)",
     "photo_forward": "MobileNetV2, forward alone (check: top class)",
     "photo_step": "MobileNetV2, one attack step (check: share of pixels moved as ours were)",
+    "resnet_forward": "ResNet-18, forward alone (check: top class)",
+    "deit_forward": "DeiT-tiny, forward alone (check: top class)",
 }
-TIME_PEER = """async ([script, job]) => {
-  const { jobs } = await import(`./${script}`);
-  if (!jobs[job]) return null;
-  const start = performance.now();
-  const check = jobs[job]();
-  return [performance.now() - start, check()];
-}"""
 
 Runner = Callable[[str], list[float] | None]
 
@@ -47,7 +42,7 @@ def race(runners: dict[str, Runner], job: str, rounds: int) -> None:
     print(f"\n{WORK[job]}")
     for name, median in medians.items():
         ratio, check = median / medians["ours"], laps[-1][name][1]
-        print(f"  {name:<16}{median:9.1f} ms {ratio:7.2f} × our time   check {check:.4g}")
+        print(f"  {name:<18}{median:9.1f} ms {ratio:7.2f} × our time   check {check:.4g}")
 
 
 def products(page: Page, peak: float) -> None:
@@ -67,30 +62,24 @@ def main() -> None:
     parser.add_argument("--only", choices=[*WORK, "products"], action="append")
     options = parser.parse_args()
 
-    assets = photo_assets.collect(None)
-    inputs = [assets["photo/weights"], assets["photo/cat.rgba"]]
-    files = peer_files() | work_files(jobs.Jobs(*inputs))
+    files = peer_files() | work_files(jobs.Jobs(supplies.downloads()))
     with lesson("?chapters=opening") as page, serving(files) as address:
         assert page.context.browser
         print(f"Chromium {page.context.browser.version}")
-        encoded = [base64.b64encode(content).decode() for content in inputs]
-        run_python(page, Path(jobs.__file__).read_text() + "\nimport base64, gibbon.kernels")
-        run_python(page, f"jobs = Jobs(*map(base64.b64decode, {encoded}))")
+        hand_over(page, {name: supplies.read(name) for name in ("cat", *jobs.FORWARD.values())})
+        run_python(page, Path(jobs.__file__).read_text() + "\nimport gibbon.kernels")
+        run_python(page, "jobs = Jobs(Downloads(given.get))")
         rivals = page.context.browser.new_page()
         rivals.goto(address)
 
         def ours(simd: bool, job: str) -> list[float]:
             return in_worker(page, simd, f"jobs.timed({job!r})")
 
-        def peer(script: str, job: str) -> list[float] | None:
-            lap: list[float] | None = rivals.evaluate(TIME_PEER, [script, job])
-            return lap
-
         runners: dict[str, Runner] = {
             "ours": partial(ours, True),
             "plain numpy": partial(ours, False),
         }
-        runners |= {name: partial(peer, script) for name, script in PEERS.items()}
+        runners |= {name: partial(time_peer, rivals, script) for name, script in PEERS.items()}
         for job in options.only or ["products", *WORK]:
             if job == "products":
                 products(page, peak_gigaflops(rivals))

@@ -10,9 +10,8 @@ from gibbon.attacks.gradient import gradient_ascent
 from gibbon.attacks.objectives import targeted, untargeted
 from gibbon.attacks.pgd import pgd
 from gibbon.kernels import matmul
+from gibbon.lab.downloads import Downloads
 from gibbon.lab.shared import SCHEDULE, Lab
-from gibbon.models.mobilenet import mobilenet_v2
-from gibbon.models.weights import unpack
 from gibbon.nn.metrics import accuracy, predict
 from gibbon.nn.training import training_steps
 from gibbon.steps import finish
@@ -21,6 +20,11 @@ EPSILON, STEP, STEPS = 8, 0.5, 40
 GIBBON = np.array([368])
 SHAPES = ((50, 576, 64), (576, 50, 64), (400, 576, 64), (400, 64, 576))  # the lesson's products
 UNTUNED_SHAPES = ((1, 576, 64), (37, 301, 19), (4000, 576, 64), (997, 1003, 509), (12544, 16, 96))
+FORWARD = {
+    "photo_forward": "mobilenetv2",
+    "resnet_forward": "resnet18",
+    "deit_forward": "deit_tiny",
+}
 
 Check = Callable[[], float]
 
@@ -28,15 +32,15 @@ Check = Callable[[], float]
 class Jobs:
     """Each job does the timed work, and returns an untimed check that it was done right."""
 
-    def __init__(self, weights: bytes, photo: bytes) -> None:
+    def __init__(self, downloads: Downloads) -> None:
         self.lab = Lab()
         _, self.studied = finish(self.lab.prepared(True))
         self.unseen = finish(self.lab.held_out())
         self.trained = finish(self.lab.network())
-        self.mobilenet = mobilenet_v2(unpack(weights))
-        self.photo = np.frombuffer(photo, np.uint8).reshape(1, 224, 224, 4)[..., :3] / np.float32(
-            255
-        )
+        self.mobilenet = downloads.model("mobilenetv2")
+        self.downloads = downloads
+        rgba = np.frombuffer(downloads.read("cat"), np.uint8).reshape(1, 224, 224, 4)
+        self.photo = rgba[..., :3] / np.float32(255)
 
     def train(self) -> Check:
         model = self.lab.untrained("A")
@@ -49,8 +53,8 @@ class Jobs:
         attacked = pgd(self.trained, pictures, aim, epsilon=EPSILON, steps=STEPS, step_size=STEP)
         return lambda: accuracy(self.trained, attacked, labels)
 
-    def photo_forward(self) -> Check:
-        answer = int(predict(self.mobilenet, self.photo)[0])
+    def forward(self, network: str) -> Check:
+        answer = int(predict(self.downloads.model(network), self.photo)[0])
         return lambda: answer
 
     def photo_step(self) -> Check:
@@ -62,7 +66,7 @@ class Jobs:
 
     def timed(self, name: str) -> list[Any]:
         start = time.perf_counter()
-        check = getattr(self, name)()
+        check = self.forward(FORWARD[name]) if name in FORWARD else getattr(self, name)()
         return [(time.perf_counter() - start) * 1000, check()]
 
 

@@ -136,9 +136,57 @@ function scores(memos) {
   return dense(tf.reshape(tf.avgPool(features, 7, 1, "valid"), [1, -1]), head, headBias);
 }
 
-function photoForward() {
-  const logits = tf.tidy(() => scores([]).dataSync());
+const topClass = (network) => () => {
+  const logits = tf.tidy(() => network().dataSync());
   return () => logits.indexOf(Math.max(...logits));
+};
+
+// Each layer's weights and bias, in order, for a network to take one after another.
+const [resnetLayers, deitLayers] = [work.resnet, work.deit].map((pairs) => pairs.map((pair) => pair.map(tensor)));
+
+function resnet() {
+  const supply = resnetLayers.values();
+  const layer = (x, size, stride, activation) => {
+    const [weights, bias] = supply.next().value;
+    return convolve("full", x, tf.reshape(weights, [size, size, -1, bias.size]), stride, { bias, activation });
+  };
+  let x = tf.maxPool(layer(tf.div(tf.sub(photo, mean), spread), 7, 2, "relu"), 3, 2, 1);
+  for (const stride of work.resnet_strides) {
+    const branch = layer(layer(x, 3, stride, "relu"), 3, 1, "linear");
+    x = tf.relu(tf.add(branch, stride > 1 ? layer(x, 1, stride, "linear") : x));
+  }
+  return dense(tf.reshape(tf.avgPool(x, 7, 1, "valid"), [1, -1]), ...supply.next().value);
+}
+
+function deit() {
+  const supply = deitLayers.values();
+  const layer = (x) => dense(x, ...supply.next().value);
+  const norm = (x) => {
+    const [gain, bias] = supply.next().value;
+    const centred = tf.sub(x, tf.mean(x, 1, true));
+    const factor = tf.rsqrt(tf.add(tf.mean(tf.square(centred), 1, true), 1e-6));
+    return tf.add(tf.mul(tf.mul(centred, factor), gain), bias);
+  };
+  // The sigmoid form of the tanh approximation: erf() is far slower here.
+  const gelu = (x) => tf.mul(x, tf.sigmoid(tf.mul(x, tf.add(tf.mul(tf.square(x), 0.0713548), 1.5957691))));
+  const attend = (mixed, rows) => {
+    const part = (index, count) => tf.slice(mixed, [0, 64 * index], [count, 64]);
+    const head = (index) => {
+      const matches = dense(tf.mul(part(index, rows), 1 / 8), tf.transpose(part(3 + index, -1)));
+      return dense(tf.softmax(matches), part(6 + index, -1));
+    };
+    return tf.concat([0, 1, 2].map(head), 1);
+  };
+  const pixels = tf.reshape(tf.div(tf.sub(photo, mean), spread), [14, 16, 14, 48]);
+  const patches = layer(tf.reshape(tf.transpose(pixels, [0, 2, 1, 3]), [196, -1]));
+  const [marks, first] = supply.next().value;
+  let x = tf.add(tf.concat([tf.reshape(first, [1, -1]), patches]), marks);
+  for (let block = 0; block < 12; block++) {
+    const rows = block < 11 ? 197 : 1;
+    x = tf.add(tf.slice(x, 0, rows), layer(attend(layer(norm(x)), rows)));
+    x = tf.add(x, layer(gelu(layer(norm(x)))));
+  }
+  return layer(norm(x));
 }
 
 const target = tensor(work.target_row);
@@ -153,4 +201,11 @@ function photoStep() {
   return () => agreement(moved);
 }
 
-export const jobs = { train, pgd, photo_forward: photoForward, photo_step: photoStep };
+export const jobs = {
+  train,
+  pgd,
+  photo_forward: topClass(() => scores([])),
+  photo_step: photoStep,
+  resnet_forward: topClass(resnet),
+  deit_forward: topClass(deit),
+};

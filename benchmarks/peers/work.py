@@ -1,5 +1,6 @@
 """Writes out our pictures and weights for the peers, and bundles the peers themselves."""
 
+import base64
 import json
 import shutil
 import tempfile
@@ -7,21 +8,33 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from playwright.sync_api import Page
 
 from gibbon.arrays import Array
 from gibbon.data.levels import LEVEL
 from gibbon.lab.shared import SCHEDULE
-from gibbon.models import mobilenet
+from gibbon.models import mobilenet, resnet
+from gibbon.models.weights import unpack
 from gibbon.nn.convolution import Convolution, Depthwise
 from gibbon.nn.layers import Dense, Layer, ReLU6, Residual
 from gibbon.nn.losses import one_hot
 from gibbon_tools.downloads import npm_packages, run_tool
 from gibbon_tools.site import Files, read_tree
 from gibbon_tools.site.javascript import esbuild
-from peers.jobs import EPSILON, GIBBON, STEP, STEPS, Jobs
+from harness import lesson_worker, run_python
+from peers.graphs import exported
+from peers.jobs import EPSILON, FORWARD, GIBBON, STEP, STEPS, Jobs
 
 HERE = Path(__file__).parent
-PEERS = {"TensorFlow.js": "tfjs.js", "jax-js": "jax.js"}
+PEERS = {"TensorFlow.js": "tfjs.js", "jax-js": "jax.js", "ONNX Runtime Web": "onnx.js"}
+TIME_PEER = """async ([script, job]) => {
+  const { jobs } = await import(`./${script}`);
+  if (!jobs[job]) return null;
+  const start = performance.now();
+  const check = await jobs[job]();
+  return [performance.now() - start, check()];
+}"""
+PIECE = 4_000_000  # bytes sent to the worker at a time
 
 
 def described(layers: list[Layer]) -> list[dict[str, Any]]:
@@ -69,20 +82,33 @@ def work_files(jobs: Jobs) -> Files:
         "spread": mobilenet.STD,
         "mobilenet": described(body),
         "head": head.parameters(),
+        "resnet": list(unpack(jobs.downloads.read("resnet18"))),
+        "resnet_strides": resnet.STRIDES,
+        "deit": list(unpack(jobs.downloads.read("deit_tiny"))),
+        "graphs": {job: {"input": jobs.photo} for job in FORWARD},
     }
+    return stored(work) | {
+        f"{job}.onnx": exported(jobs.downloads.model(name), jobs.photo)
+        for job, name in FORWARD.items()
+    }
+
+
+def stored(work: dict[str, Any]) -> Files:
+    """The files that work.js reads."""
     floats = bytearray()
 
-    def stored(array: Array) -> dict[str, Any]:
+    def entry_for(array: Array) -> dict[str, Any]:
         entry = {"start": len(floats) // 4, "shape": array.shape}
         floats.extend(array.astype(np.float32).tobytes())
         return entry
 
-    return {"work.json": json.dumps(work, default=stored).encode(), "work.bin": bytes(floats)}
+    return {"work.json": json.dumps(work, default=entry_for).encode(), "work.bin": bytes(floats)}
 
 
 def peer_files() -> Files:
     modules = npm_packages(HERE)
     files = read_tree(modules / "@tensorflow/tfjs-backend-wasm/dist", "*.wasm")
+    files |= read_tree(modules / "onnxruntime-web/dist", "ort-wasm-simd-threaded.[mw]*")
     with tempfile.TemporaryDirectory(dir=modules.parent) as folder:
         shutil.copytree(
             HERE, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.json", "*.lock")
@@ -94,3 +120,20 @@ def peer_files() -> Files:
                 cwd=modules.parent,
             )
     return files | {"index.html": b'<link rel="icon" href="data:,">'}
+
+
+def time_peer(page: Page, script: str, job: str) -> list[float] | None:
+    """One lap's milliseconds and its check, unless this peer does not enter."""
+    lap: list[float] | None = page.evaluate(TIME_PEER, [script, job])
+    return lap
+
+
+def hand_over(page: Page, files: Files) -> None:
+    """Put files in the worker's Python, as `given`, without ever holding one there twice."""
+    run_python(page, "import base64; given = {}")
+    for name, content in files.items():
+        run_python(page, f"given[{name!r}] = bytearray({len(content)})")
+        for start in range(0, len(content), PIECE):
+            piece = base64.b64encode(content[start : start + PIECE]).decode()
+            lesson_worker(page).evaluate("piece => python.globals.set('piece', piece)", piece)
+            run_python(page, f"given[{name!r}][{start}:{start + PIECE}] = base64.b64decode(piece)")

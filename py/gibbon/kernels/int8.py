@@ -1,7 +1,7 @@
 """Products with 8-bit weights, which have a row and a scale for each output.
 
 The SIMD loops first round each row of the other matrix to 16 bits, and then sum whole numbers.
-That errs some 250 times less than the rounding of the weights did.
+That errs far less than the rounding of the weights did.
 """
 
 import numpy as np
