@@ -31,12 +31,15 @@ def exponentials(matches: Array, mask: Array, scale: float) -> Array:
 
 @rowwise
 def shares(weights: Array) -> Array:
-    return weights * (1 / weights.sum(axis=-1, keepdims=True))
+    out: Array = weights * (1 / weights.sum(axis=-1, keepdims=True))
+    return out
 
 
 @rowwise
 def attention_weights_backward(gradient: Array, weights: Array, scale: float) -> Array:
-    return scale * weights * (gradient - (gradient * weights).sum(axis=-1, keepdims=True))
+    average = (gradient * weights).sum(axis=-1, keepdims=True)
+    on_matches: Array = scale * weights * (gradient - average)
+    return on_matches
 
 
 class Memory(NamedTuple):
@@ -134,7 +137,8 @@ def rotated(x: Array, start: int, base: float, direction: int = 1) -> Array:
 
 @rowwise
 def turn(x: Array, partners: Array, cosines: Array, sines: Array) -> Array:
-    return x * cosines + partners * sines
+    turned: Array = x * cosines + partners * sines
+    return turned
 
 
 @lru_cache(2)  # every block asks for the same

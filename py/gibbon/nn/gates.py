@@ -25,7 +25,8 @@ def bell(x: Array) -> tuple[Array, Array]:
 @elementwise
 def gelu(x: Array) -> Array:
     _, area = bell(x)
-    return x * area
+    out: Array = x * area
+    return out
 
 
 @elementwise
@@ -51,13 +52,15 @@ def sigmoid(x: Array) -> Array:
 
 @rowwise
 def gated(gate: Array, signal: Array) -> Array:
-    return gate * sigmoid(gate) * signal
+    out: Array = gate * sigmoid(gate) * signal
+    return out
 
 
 @rowwise
 def gate_backward(gradient: Array, gate: Array, signal: Array) -> Array:
     share = sigmoid(gate)
-    return gradient * signal * share * (1 + gate * (1 - share))
+    on_gate: Array = gradient * signal * share * (1 + gate * (1 - share))
+    return on_gate
 
 
 class SwiGLU(Layer):

@@ -21,7 +21,8 @@ def shrinkage(x: Array, epsilon: float) -> Array:
 
 @rowwise
 def rms_norm(x: Array, gain: Array, epsilon: float) -> Array:
-    return x * shrinkage(x, epsilon) * gain
+    out: Array = x * shrinkage(x, epsilon) * gain
+    return out
 
 
 @rowwise
@@ -29,7 +30,8 @@ def rms_norm_backward(gradient: Array, x: Array, gain: Array, epsilon: float) ->
     """Lengthening a row changes nothing, so the gradient loses its part along the row."""
     factor = shrinkage(x, epsilon)
     unit, on_unit = x * factor, gradient * gain
-    return factor * (on_unit - unit * mean(on_unit * unit))
+    on_x: Array = factor * (on_unit - unit * mean(on_unit * unit))
+    return on_x
 
 
 @rowwise

@@ -29,7 +29,7 @@ def convert(files: Mapping[str, bytes]) -> bytes:
 
 
 def learned(checkpoint: bytes) -> Iterator[Array]:
-    state = dict(safetensors.deserialize(checkpoint))
+    state = dict(safetensors.deserialize(checkpoint))  # type: ignore[no-untyped-call]
 
     def floats(name: str) -> Array:
         """numpy has no bfloat16, which is the upper half of a float32."""

@@ -83,8 +83,8 @@ def forward_strip(rows: int) -> Function:
                 for place in rights:
                     f.set(place, place + steps * SHORTS)
         scale = f.let((scales + column * FLOAT).load("64_zero"))
-        for row, pair in enumerate(sums):
-            halves = shuffle(*pair, (0, 4, 1, 5)), shuffle(*pair, (2, 6, 3, 7))
+        for row, (one, other) in enumerate(sums):
+            halves = shuffle(one, other, (0, 4, 1, 5)), shuffle(one, other, (2, 6, 3, 7))
             both = f.let(operation("i32x4.add", *halves))
             f.set(both, operation("i32x4.add", both, shuffle(both, both, (2, 3, 0, 1))))
             result = operation("f32x4.mul", as_floats(both, units + row * FLOAT), scale)
