@@ -7,10 +7,20 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from gibbon.kernels.assembly.calling import Argument, Builtin
-from gibbon.kernels.assembly.wat import FLOAT, VECTOR, Function, Int, Vector, constant, integer
+from gibbon.kernels.assembly.wat import (
+    FLOAT,
+    VECTOR,
+    Function,
+    Int,
+    Vector,
+    constant,
+    integer,
+    multiply_add,
+    operation,
+)
 from gibbon.kernels.fusion import parameter_kinds
 
-# With np.sign, np.square, np.clip and np.where, these are all that a definition may use.
+# With np.exp, np.sign, np.square, np.clip and np.where, these are all that a definition may use.
 ARITHMETIC = {
     "add": "f32x4.add",
     "subtract": "f32x4.sub",
@@ -33,14 +43,18 @@ COMPARISONS = {
     "not_equal": "f32x4.ne",
 }
 LOGIC = {"bitwise_and": "v128.and", "bitwise_or": "v128.or", "invert": "v128.not"}
+ROUNDER = 1.5 * 2**23 + 127  # adding it leaves a whole number, as an exponent, in the lowest bits
+LN_2 = (0.693359375, -2.12194440e-4)  # in two parts, so that a multiple of the first is exact
+EXP_TERMS = (0.008290314, 0.04189793, 0.16667636, 0.4999915, 0.9999997, 1)  # of eʳ, highest first
 BLOCK = 16384  # bytes of each array to a call: browsers optimise a function only between calls
 
 
 class Loop(Function):
     """A function in which whatever is the same for every element is worked out once, first."""
 
-    def __init__(self, name: str, parameter_count: int) -> None:
+    def __init__(self, name: str, parameter_count: int, *, relaxed: bool) -> None:
         super().__init__(name, parameter_count)
+        self.relaxed = relaxed
         self.steady: dict[Vector, Vector] = {}  # an expression → the variable that holds it
 
     def once(self, value: Vector) -> Vector:
@@ -51,7 +65,7 @@ class Loop(Function):
         return self.steady[value]
 
     def apply(self, instruction: str, *operands: Vector) -> Vector:
-        value = Vector(f"({instruction} {' '.join(operand.text for operand in operands)})")
+        value = operation(instruction, *operands)
         return self.once(value) if set(operands) <= set(self.steady.values()) else self.let(value)
 
     def number(self, operand: "Traced | float") -> Vector:
@@ -71,7 +85,7 @@ class Traced(NDArrayOperatorsMixin):
         self.changed = False
 
     def emit(self, instruction: str, *operands: Vector, is_mask: bool = False) -> "Traced":
-        return Traced(self.f, self.f.apply(instruction, *operands), is_mask=is_mask)
+        return type(self)(self.f, self.f.apply(instruction, *operands), is_mask=is_mask)
 
     def __setitem__(self, key: object, value: "Traced | float") -> None:
         if key is not Ellipsis:
@@ -90,6 +104,8 @@ class Traced(NDArrayOperatorsMixin):
             result = self.emit(LOGIC[name], *map(mask, inputs), is_mask=True)
         elif name == "sign":
             result = self.emit("f32x4.sub", number(x > 0), number(x < 0))
+        elif name == "exp":
+            result = exponential(x)
         elif name == "square":
             result = x * x
         else:
@@ -110,16 +126,34 @@ class Traced(NDArrayOperatorsMixin):
         return NotImplemented
 
 
+def exponential(power: Any) -> Any:
+    """eˣ = 2ⁿ eʳ, for a whole n and a small r. Below about e⁻⁸⁷ it gives 0."""
+    f: Loop = power.f
+
+    def times_plus(*operands: Any) -> Traced:
+        return Traced(f, f.let(multiply_add(*map(f.number, operands), relaxed=f.relaxed)))
+
+    x = np.clip(power, -88, 89)
+    shifted = times_plus(x, 1 / np.log(2), ROUNDER)
+    n = shifted - ROUNDER
+    r = times_plus(n, -LN_2[1], times_plus(n, -LN_2[0], x))
+    series: Traced | float = EXP_TERMS[0]
+    for term in EXP_TERMS[1:]:
+        series = times_plus(series, r, term)
+    two_to_the_n = f.let(operation("i32x4.shl", shifted.value, integer(23)))
+    return power.emit("f32x4.mul", f.number(series), two_to_the_n)
+
+
 def mask(operand: Traced) -> Vector:
     if not operand.is_mask:
         raise TypeError("an elementwise function needs a comparison here")
     return operand.value
 
 
-def block_function(name: str, definition: Callable[..., Any]) -> Function:
+def block_function(name: str, definition: Callable[..., Any], *, relaxed: bool) -> Function:
     """The loop from byte `offset` to `end`: four elements at a time, then the last few singly."""
     is_array = parameter_kinds(definition)
-    f = Loop(f"{name}_block", len(is_array) + 3)
+    f = Loop(f"{name}_block", len(is_array) + 3, relaxed=relaxed)
     *operands, out, offset, end = f.parameters
     numbers = {
         index: f.once(Argument(operand).as_vector())
@@ -149,9 +183,9 @@ def block_function(name: str, definition: Callable[..., Any]) -> Function:
     return f
 
 
-def traced(name: str, definition: Callable[..., Any]) -> list[Function]:
+def traced(name: str, definition: Callable[..., Any], *, relaxed: bool) -> list[Function]:
     is_array = parameter_kinds(definition)
-    f, block = Builtin(name, len(is_array) + 1), block_function(name, definition)
+    f, block = Builtin(name, len(is_array) + 1), block_function(name, definition, relaxed=relaxed)
     first, size = f.arguments[0], f.let(integer(FLOAT))
     with f.count(0, first.ndim) as axis:
         f.set(size, size * first.shape(axis))
