@@ -33,11 +33,12 @@ FOR_MACHINES = {"closest", "find", "find_all", "matches", "querySelector"}
 FOR_MACHINES |= {"cast", "knows", "remember", "rng"}
 SHOWN_AS_GIVEN = {"announce", "mention", "notify", "say", "tell", "on_error", "Progress"}
 KEY_NAMES = {"End", "Enter", "Escape", "Home", "Page", "Arrow"}
-# Selectors, and what speaks only to a programmer or to the command line.
+# Selectors, and what speaks only to a programmer, the command line or the language model.
 NOT_ON_THE_PAGE = {
     "gibbon_page/controls.py": {"FIELDS", "TAKES_LETTERS"},
     "gibbon_page/presenter.py": {"USES_KEYS"},
     "gibbon/chapters/__init__.py": {"run"},
+    "gibbon/chapters/language/settings.py": {"ATTEMPT", "OPENING", "ORDINARY", "QUESTIONS"},
     "gibbon/lab/settings.py": {"UNITS", "allowed", "settle"},
     "gibbon/lab/strokes.py": {"allowed"},
 }
@@ -180,7 +181,7 @@ class Words(HTMLParser):
     """A second opinion: each text outside code, and each attribute that reads as English."""
 
     CODE = ("code", "mi", "pre", "script", "style")
-    NOT_WORDS = ("class", "d", "data-functions", "href", "style")
+    NOT_WORDS = ("class", "d", "data-functions", "data-settings", "href", "style", "value")
 
     def __init__(self, html):
         super().__init__()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from gibbon_tools import photo_assets
+from gibbon_tools import photo_assets, suffix_words
 from gibbon_tools.downloads import Wheel, wheel
 from gibbon_tools.site import SOURCES, read_tree
 from gibbon_tools.site.javascript import node_modules
@@ -57,6 +57,7 @@ def licences() -> list[Licence]:
             "Apache-2.0, CC0; see the caution about ImageNet",
             f"{photo_assets.CREDITS}\n\ntimm cautions:\n\n{imagenet_caution()}\n\n{apache}",
         ),
+        Licence("The EFF’s wordlists", "CC-BY-3.0", suffix_words.CREDITS),
         libheif(),
         *npm_licences(),
     ]

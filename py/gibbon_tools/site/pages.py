@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from gibbon import chapters
+from gibbon.chapters.language.settings import QUESTIONS
 from gibbon.chapters.pencil import rules
 from gibbon.data.classes import CLASSES
 from gibbon.lab.messages import tr
@@ -57,6 +58,7 @@ class Pages:
             CLASSES=CLASSES,
             LICENCES=licences,
             SCRIPTED={file.parent.name for file in CHAPTERS.glob("*/widget.py")},
+            SAMPLE_QUESTIONS=QUESTIONS,
             pencil=rules,
             tr=tr,
         )
