@@ -11,7 +11,8 @@ from gibbon_tools.checkpoints.batch_norm import fold
 
 
 def convert(files: Mapping[str, bytes]) -> bytes:
-    return pack(learned(safetensors.numpy.load(files["model.safetensors"])))
+    # With the usual ten bits in its four largest layers, a logit can be out by 0.08.
+    return pack(learned(safetensors.numpy.load(files["model.safetensors"])), fewest_bits=12)
 
 
 def learned(state: Mapping[str, Array]) -> Iterator[tuple[Array, Array]]:

@@ -1,0 +1,1 @@
+"""Can a nudge that was made for one real network fool another?"""
