@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 import photo_files
+from gibbon.lab.formats import confidence
 from gibbon_tools import cache, checkpoints, supplies
 from gibbon_tools.cli import main
 from gibbon_tools.errors import UserError
@@ -73,6 +74,38 @@ def test_any_wrong_answer_is_not_just_another_cat(photo, attack):
     assert result["after"] not in [name for name, share in result["before_top"] if share > 0.1]
 
 
+def test_the_named_networks_are_the_ones_attacked(photo, attack):
+    flags = "--network", "DeiT-tiny", "--network", "deit_tiny", "--target", "any", "--steps", "1"
+    result = attack(photo, *flags, "--epsilon", "4")
+    answers = result["networks"]
+    assert [name for name in answers if answers[name]["surrogate"]] == ["deit_tiny"]
+    for key in "before", "after", "confidence", "fooled":
+        assert result[key] == answers["deit_tiny"][key]
+    assert result["confidence"] != result["before_top"][0][1]
+    assert "worn_attacked" in result
+
+
+def test_a_transferred_picture_gets_the_same_three_verdicts_when_opened(
+    photo, attack, tmp_path, capsys
+):
+    figure = "--figure", str(tmp_path / "figure.png")
+    result = attack(
+        photo, "--transfer", "--network", "resnet18", "mobilenetv2", "--steps", "2", *figure
+    )
+    assert (result["target"], result["epsilon"], result["largest_change"]) == ("gibbon", 16, 16)
+    assert [each["surrogate"] for each in result["networks"].values()] == [True, True, False]
+    assert Image.open(tmp_path / "figure.png").width == 1200
+
+    saved, again = tmp_path / "out.png", tmp_path / "again.png"
+    flags = "--transfer", "--epsilon", "0", "--steps", "1"
+    assert main(["attack", str(saved), "--out", str(again), *flags]) == 0
+    assert again.read_bytes() == saved.read_bytes()
+    lines = capsys.readouterr().out.splitlines()[1:4]
+    for line, answer in zip(lines, result["networks"].values(), strict=True):
+        assert f"→ “{answer['after']}” ({confidence(answer['confidence'])} sure)" in line
+    assert lines[2].startswith("DeiT-tiny (never seen)")
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -85,6 +118,14 @@ def test_any_wrong_answer_is_not_just_another_cat(photo, attack):
         (["{photo}", "--out", "{folder}/a.png", "--position", "101"], "from 0 to 100"),
         (["{photo}", "--out", "{folder}/a.png", "--target", "gibon"], "try gibbon"),
         (["{photo}", "--out", "{folder}/a.png", "--weights", "{folder}"], "model.safetensors"),
+        (
+            ["{photo}", "--out", "{folder}/a.png", "--network", "vgg"],
+            "one of mobilenetv2, resnet18",
+        ),
+        (["{photo}", "--out", "{folder}/a.png", "--transfer", "--sturdy"], "--sturdy cannot be"),
+        (["{photo}", "--out", "{folder}/a.png", "--transfer", "--jpeg", "50"], "--jpeg cannot be"),
+        (["{photo}", "--out", "{folder}/a.png", "--transfer", "--epsilon", "17"], "from 0 to 16"),
+        (["{photo}", "--out", "{folder}/a.png", "--transfer", "--target", "gibon"], "try gibbon"),
         (["{folder}/none.jpg", "--out", "{folder}/a.png"], "none.jpg: No such file"),
         (["{folder}/cut.jpg", "--out", "{folder}/a.png"], "cut.jpg: This JPEG file is cut"),
     ],

@@ -1,10 +1,9 @@
 """Three real networks answer side by side. Each answer is coloured and stamped."""
 
+from gibbon.lab.messages import tr
 from gibbon_page.real.photo_files import save
 from gibbon_page.real.photo_widget import PhotoWidget
 from gibbon_page.real.target_box import TargetBox
-
-from gibbon.lab.messages import tr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
