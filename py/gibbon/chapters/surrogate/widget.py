@@ -1,6 +1,5 @@
 """Three real networks answer side by side. Each answer is coloured and stamped."""
 
-from gibbon.lab.messages import tr
 from gibbon_page.real.photo_files import save
 from gibbon_page.real.photo_widget import PhotoWidget
 from gibbon_page.real.target_box import TargetBox
@@ -9,7 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gibbon_page.dom import Element, Values
 
-STAMPS = {"fooled": tr("Fooled"), "other": tr("Confused"), "right": tr("Not fooled")}
 FINISHED_BY = {"varied": "sentence", "both": "aim_sentence"}  # a picture, and what comes after it
 
 
@@ -50,11 +48,10 @@ class Surrogate(PhotoWidget):
         if "wanted" in values:
             self.target.accepted()
         for cell, key, network in self.cells:
-            if values.get(key):
-                answer = values[key]["answers"][network]
-                answer["stamp"] = None if key == "clean" else STAMPS[tone_of(answer)]
-                cell.className = f"answer tone-{tone_of(answer)}"
-                cell.toggleAttribute("data-surrogate", answer["surrogate"])
+            if key in values:
+                answer = values[key] and values[key]["answers"][network]
+                cell.className = f"answer tone-{tone_of(answer)}" if answer else "answer"
+                cell.toggleAttribute("data-surrogate", bool(answer and answer["surrogate"]))
         super().show(values)
         for key, last in FINISHED_BY.items():
             if last in values:
