@@ -102,7 +102,7 @@ def contest(
     noise = partial(jury.judge, noise_for(lab, jury, epsilon))
     noisy = yield from lab.remember(f"surrogate: {control}", noise, version=case)
     yield {control: noisy}
-    teams = [entrant.surrogates for entrant in entrants.values()]
+    teams = tuple(tuple(entrant.surrogates) for entrant in entrants.values())
     racing = partial(race, jury, entrants, epsilon, steps)
     trials = yield from lab.remember(tuple(entrants), racing, version=(case, teams, steps))
     return {control: noisy, **trials}

@@ -50,7 +50,8 @@ class Surrogate(PhotoWidget):
         for cell, key, network in self.cells:
             if key in values:
                 answer = values[key] and values[key]["answers"][network]
-                cell.className = f"answer tone-{tone_of(answer)}" if answer else "answer"
+                for tone in ("fooled", "other", "right"):
+                    cell.classList.toggle(f"tone-{tone}", bool(answer) and tone == tone_of(answer))
                 cell.toggleAttribute("data-surrogate", bool(answer and answer["surrogate"]))
         super().show(values)
         for key, last in FINISHED_BY.items():
