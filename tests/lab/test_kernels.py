@@ -15,13 +15,12 @@ from gibbon.kernels import (
     int8,
     matmul,
     matmul_each,
-    matmul_int8,
-    matmul_int8_backward,
     prepared,
     primitives,
 )
 from gibbon.kernels import rows as row_kernels
 from gibbon.kernels.assembly import import_definitions
+from gibbon.kernels.int8 import matmul_int8, matmul_int8_backward
 from gibbon.kernels.linking import simd
 from gibbon.nn.attention import attention_weights
 from gibbon.nn.layers import relu_backward

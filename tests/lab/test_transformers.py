@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from gibbon.models import smollm
-from gibbon.models.weights import bundle, views
+from gibbon.models.weights import bundle, quantise, views
 from gibbon.nn.attention import EVERY, Attention, CausalAttention, Memory
 from gibbon.nn.frozen_dense import FrozenDense
 from gibbon.nn.gates import GELU, SwiGLU
 from gibbon.nn.layers import Dense
 from gibbon.nn.normalisation import LayerNorm, RMSNorm
-from gibbon.nn.quantised import Quantised, quantise
+from gibbon.nn.quantised import Quantised
 from gibbon.nn.transformer import Block, Pick, Positions
 from lab.gradients import assert_backward, assert_gradient, assert_parameter_gradients
 

@@ -1,4 +1,4 @@
-"""DeiT against timm and SmolLM2 against transformers. Both are slow to import, so they share a file."""
+"""DeiT against timm, and SmolLM2 against transformers: in one file, as both are slow to import."""
 
 import itertools
 import sys

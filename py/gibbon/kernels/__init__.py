@@ -2,10 +2,10 @@
 
 Each call means what its numpy definition says. In the browser, where numpy has neither BLAS
 nor SIMD, `load` swaps in WebAssembly loops that the build writes from these same definitions.
+Modules that only the real networks use are left out here, so the opening need not download them.
 """
 
 from gibbon.kernels.fusion import elementwise
-from gibbon.kernels.int8 import matmul_int8, matmul_int8_backward
 from gibbon.kernels.linking import load, use_simd
 from gibbon.kernels.primitives import (
     blend,
@@ -15,7 +15,6 @@ from gibbon.kernels.primitives import (
     matmul,
     matmul_each,
 )
-from gibbon.kernels.rows import rowwise
 
 __all__ = [
     "blend",
@@ -26,8 +25,5 @@ __all__ = [
     "load",
     "matmul",
     "matmul_each",
-    "matmul_int8",
-    "matmul_int8_backward",
-    "rowwise",
     "use_simd",
 ]

@@ -33,6 +33,12 @@ def unpack(packed: bytes) -> Iterator[tuple[Array, Array]]:
         yield (high * np.float32(256) + low) * scale, bias
 
 
+def quantise(weights: Array) -> tuple[Array, Array]:
+    """weights[output, input] as 8-bit whole numbers, and a scale for each output."""
+    scales = np.maximum(abs(weights).max(axis=1) / 127, np.finfo(weights.dtype).tiny)
+    return np.rint(weights / scales[:, None]).astype(np.int8), scales
+
+
 def bundle(arrays: Sequence[Array]) -> bytes:
     """The arrays just as they lie in memory, after a list of their kinds and shapes."""
     contents = json.dumps([(array.dtype.name, array.shape) for array in arrays]).encode()

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gibbon.arrays import Array
-from gibbon.kernels import matmul_each, rowwise
+from gibbon.kernels import matmul_each
+from gibbon.kernels.rows import rowwise
 from gibbon.nn.layers import Layer
 
 EVERY = slice(None)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from gibbon.arrays import Array
-from gibbon.kernels import elementwise, rowwise
+from gibbon.kernels import elementwise
+from gibbon.kernels.rows import rowwise
 from gibbon.nn.layers import Layer
 
 # Abramowitz and Stegun's formula 26.2.17, good to 7.5e-8: numpy has no error function.
@@ -32,7 +33,8 @@ def gelu(x: Array) -> Array:
 @elementwise
 def gelu_backward(gradient: Array, x: Array) -> Array:
     height, area = bell(x)
-    return gradient * (area + x * height)
+    on_x: Array = gradient * (area + x * height)
+    return on_x
 
 
 class GELU(Layer):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gibbon.arrays import Array
-from gibbon.kernels import rowwise
+from gibbon.kernels.rows import rowwise
 from gibbon.nn.layers import Layer
 
 

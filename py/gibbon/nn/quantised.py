@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from gibbon.arrays import Array
-from gibbon.kernels import matmul_int8, matmul_int8_backward
+from gibbon.kernels.int8 import matmul_int8, matmul_int8_backward
 from gibbon.nn.layers import Layer
 
 
@@ -26,9 +24,3 @@ class Quantised(Layer):
         """The weights of these outputs."""
         weights: Array = self.whole[outputs] * self.scales[outputs, None]
         return weights
-
-
-def quantise(weights: Array) -> tuple[Array, Array]:
-    """The whole numbers and scales nearest to weights[output, input]."""
-    scales = np.maximum(abs(weights).max(axis=1) / 127, np.finfo(weights.dtype).tiny)
-    return np.rint(weights / scales[:, None]).astype(np.int8), scales

@@ -7,8 +7,7 @@ import safetensors
 
 from gibbon.arrays import Array
 from gibbon.models.smollm import BLOCKS
-from gibbon.models.weights import bundle
-from gibbon.nn.quantised import quantise
+from gibbon.models.weights import bundle, quantise
 
 # Layers that read the same input are stacked into one.
 BLOCK = (
