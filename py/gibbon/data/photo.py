@@ -1,10 +1,12 @@
 """From a decoded photograph to the 224 × 224 picture that the network sees."""
 
+from functools import reduce
+
 import numpy as np
 
 from gibbon.arrays import Array, Picture
 from gibbon.data.photo_size import SIDE, corner
-from gibbon.kernels import matmul
+from gibbon.kernels import elementwise, matmul
 
 KEPT = 0.875  # The network was evaluated on this much of the shorter side.
 
@@ -31,15 +33,18 @@ def prepare(photo: Picture) -> Picture:
 
     A photo that is already 224 × 224 keeps every pixel, so a saved attack opens unharmed.
     """
-    opacity = photo[..., 3:] / np.float32(255)
-    colours = 255 - opacity * (255 - photo[..., :3])
+    filters = []
     if photo.shape[:2] != (SIDE, SIDE):
         shorter = min(photo.shape[:2])
         stride = shorter * KEPT / SIDE
         for side in photo.shape[:2]:
             count = SIDE if side == shorter else 2 * int(side / stride / 2)  # even, to centre on
-            colours = filter_rows(colours, bicubic_weights(side, count * stride / side, count))
-    return np.ascontiguousarray(np.rint(colours).clip(0, 255), np.uint8)
+            filters.append(bicubic_weights(side, count * stride / side, count))
+    planes = []
+    for colour in range(3):  # one at a time, since networks may hold most of the worker's memory
+        plane = 255 - photo[..., 3:] / np.float32(255) * (255 - photo[..., colour, None])
+        planes.append(np.rint(reduce(filter_rows, filters, plane)).clip(0, 255).astype(np.uint8))
+    return np.ascontiguousarray(np.concatenate(planes, axis=2))
 
 
 def square_of(strip: Picture, position: int) -> Picture:
@@ -52,15 +57,20 @@ def from_rows(pixels: bytes, width: int = SIDE, height: int = SIDE) -> Picture:
     return np.frombuffer(pixels, np.uint8).reshape(height, width, -1)[..., :3].copy()
 
 
+@elementwise
+def cubic(distance: Array) -> Array:
+    near = (1.5 * distance - 2.5) * np.square(distance) + 1
+    far = ((2.5 - 0.5 * distance) * distance - 4) * distance + 2
+    return np.where(distance < 1, near, np.where(distance < 2, far, 0))
+
+
 def bicubic_weights(side: int, kept: float, count: int = SIDE) -> Array:
     """How much each of `side` old pixels adds to `count` new ones, over the middle share `kept`."""
     stride = side * kept / count
     centres = side * (1 - kept) / 2 + (np.arange(count, dtype=np.float32) + 0.5) * stride
     # When shrinking, the curve widens so that fine detail is averaged, not skipped.
     distance = abs(np.arange(side, dtype=np.float32) + 0.5 - centres[:, None]) / max(stride, 1)
-    near = (1.5 * distance - 2.5) * distance**2 + 1
-    far = ((2.5 - 0.5 * distance) * distance - 4) * distance + 2
-    weights = np.select([distance < 1, distance < 2], [near, far])
+    weights = cubic(distance)
     return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 

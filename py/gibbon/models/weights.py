@@ -12,12 +12,12 @@ from gibbon.arrays import Array
 ALIGNMENT = 16  # bytes in one SIMD register
 
 
-def pack(learned: Iterable[tuple[Array, Array]]) -> bytes:
+def pack(learned: Iterable[tuple[Array, Array]], fewest_bits: int = 10) -> bytes:
     """The weights as whole numbers on a scale for each output: 5 MB, where floats take 14."""
     file = io.BytesIO()
     for weights, bias in learned:
         # A small layer's rounding errors spread furthest, and cost least to avoid.
-        bits = 16 if weights.size < 40_000 else 14 if weights.size < 1_000_000 else 10
+        bits = 16 if weights.size < 40_000 else 14 if weights.size < 1_000_000 else fewest_bits
         scale = abs(weights).reshape(-1, len(bias)).max(axis=0) / (2 ** (bits - 1) - 1)
         whole = np.rint(weights / scale).astype(np.int16)
         # The high bytes are much alike, so kept apart they compress well.

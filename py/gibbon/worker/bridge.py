@@ -45,7 +45,7 @@ class Post:
 @cache
 def downloads() -> Any:
     module = importlib.import_module("gibbon.lab.downloads")
-    return module.Downloads(cache(lambda name: js.takeFile(name).to_bytes()))
+    return module.Downloads(lambda name: js.takeFile(name).to_bytes())
 
 
 @cache

@@ -15,6 +15,7 @@ from gibbon.lab.messages import tr
 from gibbon.lab.progress import Progress
 from gibbon.lab.shared import Lab
 from gibbon.models.imagenet import TargetError
+from gibbon.nn.layers import Layer
 from gibbon.nn.losses import softmax
 from gibbon.steps import Steps
 
@@ -87,9 +88,10 @@ def run(
     sturdy: bool,
     downloads: Downloads,
     pixels: bytes,
+    network: Layer | None = None,
 ) -> Steps[Wear]:
     """`pixels` is a prepared photograph, row by row, as RGB or RGBA."""
-    model = Model(downloads.model("mobilenetv2"), downloads.classes)
+    model = Model(network or downloads.model("mobilenetv2"), downloads.classes)
     try:
         aim = aim_of(model, target)
     except TargetError as error:
