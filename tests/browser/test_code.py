@@ -7,6 +7,9 @@ from playwright.sync_api import expect
 
 from browser.folds import use_tool
 from browser.reader import Reader
+from gibbon.chapters.code import widget_hand_in as hand_in
+from gibbon.chapters.code.table import EXERCISES
+from gibbon_tools.homework.code import answer, starter
 from gibbon_tools.serve import SiteHandler
 from harness import WAIT_MS, serving
 
@@ -59,6 +62,13 @@ def test_each_starter_fails_and_each_printed_answer_passes(reader):
     assert "attack" not in reader.page.url
 
 
+def test_weights_cross_between_the_workers_as_pictures_do(reader):
+    reader.show("code")
+    reader.set("code", "exercise", "hardening")
+    assert run(reader, answer("hardening")).locator(".sentence").inner_text().startswith("Passed!")
+    reader.set("code", "exercise", "fgsm")
+
+
 def test_a_patch_neither_passes_nor_lasts_and_a_mark_goes_with_its_text(reader):
     section = reader.show("code")
     sentence = section.locator(".sentence")
@@ -72,9 +82,8 @@ def test_a_patch_neither_passes_nor_lasts_and_a_mark_goes_with_its_text(reader):
     assert sentence.inner_text().startswith("Not yet")
     assert reader.outputs("code")["score"] == 0
 
-    answer = section.locator("[data-exercise=fgsm] .answer").text_content()
     for edit in (lambda: reader.page.type(EDITOR, "#"), lambda: press(reader, "Start again")):
-        run(reader, f"print('kept')\n{answer}")
+        run(reader, f"print('kept')\n{answer('fgsm')}")
         assert sentence.inner_text().startswith("Passed!")
         edit()
         expect(sentence).to_contain_text("Yours needs", timeout=WAIT_MS)
@@ -184,11 +193,51 @@ def test_a_draft_downloads_and_can_be_won_back_after_starting_again(reader):
     with reader.page.expect_download() as download:
         press(reader, "Download")
     assert download.value.suggested_filename == "attack-fgsm.py"
-    assert download.value.path().read_text("utf-8") == "# ε, 🐼\n"
+    assert hand_in.read(download.value.path().read_text("utf-8")) == ("", [("fgsm", "# ε, 🐼\n")])
     press(reader, "Start again")
     assert text(reader).startswith("def attack")
     press(reader, "Undo")
     assert text(reader) == "# ε, 🐼\n"
+
+
+def test_a_hand_in_holds_the_name_and_all_the_code_and_opens_again(reader):
+    section = reader.show("code")
+    section.get_by_text("Hand in, or work in a notebook").click()
+    note, name = section.locator(".filed"), section.get_by_label("Your name")
+    mine = "# ε\n# %% exercise steps\nx = 1"
+    write(reader, mine)
+    press(reader, "Download my hand-in")
+    expect(note).to_have_text("Write your name first.")
+    name.fill("Zoë <b>李</b>")
+    with reader.page.expect_download() as download:
+        press(reader, "Download my hand-in")
+    saved = download.value.path().read_text("utf-8")
+    student, codes = hand_in.read(saved)
+    assert (student, list(dict(codes))) == ("Zoë <b>李</b>", list(EXERCISES))
+    assert (dict(codes)["fgsm"], dict(codes)["bounds"]) == (mine, starter("bounds"))
+
+    def open_file(file_name, content, words):
+        file = {"name": file_name, "mimeType": "text/plain", "buffer": content}
+        section.locator("[type=file]").set_input_files(file)
+        expect(note).to_contain_text(words, timeout=WAIT_MS)
+
+    name.fill("")
+    write(reader, "# later")
+    open_file("renamed.txt", saved.replace("\n", "\r\n").encode("utf-16"), "Opened")
+    assert (text(reader), name.input_value()) == (mine, student)
+    press(reader, "Undo")
+    open_file("cat.py", b"\x89PNG", "not a hand-in")
+    open_file("homework.py", saved.replace("version 1", "version 2").encode(), "newer release")
+    assert text(reader) == "# later"
+    open_file("attack-steps (1).py", "# café\r\n".encode("cp1252"), "Opened 1 exercise.")
+    assert text(reader) == "# café\n"
+    assert reader.page.evaluate("localStorage['gibbon.draft.v1.steps']") == "# café\n"
+    reader.set("code", "exercise", "fgsm")
+
+    with reader.page.expect_download() as download:
+        section.get_by_role("link", name="Jupyter notebook").click()
+    assert download.value.suggested_filename == "homework.ipynb"
+    assert "gibbon-notebook" in download.value.path().read_text("utf-8")
 
 
 def test_a_draft_reaches_a_new_tab_unrun_and_both_tabs_keep_in_step(reader):

@@ -9,21 +9,20 @@ from typing import Any
 import numpy as np
 
 from gibbon import chapters
-from gibbon.chapters.code.experiment import attempt
-from gibbon.data.cartoons import PIXELS
+from gibbon.chapters.code.experiment import attempt, exam_for
 from gibbon.lab.settings import settle
 from gibbon.steps import Steps
 
 
 def start(name: str, settings: Mapping[str, object], **inputs: bytes) -> Steps[Mapping[str, Any]]:
+    values: dict[str, Any] = settle("code", dict(settings))
+    seed, exercise = values["seed"], values["exercise"]
     if name == "mark":
         greys = np.frombuffer(inputs["rgba"], np.uint8)[::4].copy()
-        returned = greys.view(np.float32).reshape(-1, PIXELS)
+        returned = greys.view(np.float32).reshape((yield from exam_for(seed, exercise)).shape)
         return (yield from chapters.start("code", settings, returned=returned))
-    values: dict[str, Any] = settle("code", dict(settings))
-    outcome = yield from attempt(
-        values["seed"], exercise=values["exercise"], source=inputs["source"]
-    )
+    outcome = yield from attempt(seed, exercise=exercise, source=inputs["source"])
     if outcome["returned"] is None:
         return outcome
-    return {**outcome, "returned": np.ascontiguousarray(outcome["returned"]).view(np.uint8)}
+    rows = outcome["returned"].reshape(-1, outcome["returned"].shape[-1])
+    return {**outcome, "returned": np.ascontiguousarray(rows).view(np.uint8)}

@@ -5,9 +5,10 @@ import asyncio
 from pyscript import document
 
 from gibbon.chapters.code.widget_drafts import Draft
-from gibbon.chapters.code.widget_runner import ENTRY, Runner
+from gibbon.chapters.code.widget_files import Files
+from gibbon.chapters.code.widget_runner import ENTRY, STAGE, Runner
 from gibbon.lab.messages import tr
-from gibbon_page.dom import Spot, download, make, on
+from gibbon_page.dom import Spot, make, on
 from gibbon_page.engine import AssetError, js_module
 from gibbon_page.widget import Widget
 
@@ -28,17 +29,27 @@ def unmarked(fault: "Values") -> str:
     return tr("Not marked: your code stopped. {error}", error=error)
 
 
+def heading(epsilon: int, marked: bool) -> str:
+    if not epsilon:
+        return tr("What your code did") if marked else tr("What to aim for")
+    if marked:
+        return tr("What your code did, at ε = {n}", n=epsilon)
+    return tr("What to aim for, at ε = {n}", n=epsilon)
+
+
 class Code(Widget):
     depends_on = ("seed",)
 
     def setup(self) -> None:
         self.drafts: dict[str, Draft] = {}
         self.codemirror: Any = None
+        self.files: Files | None = None
         self.runner: Runner | None = None
         self.submitted: str | None = None  # the reader's text, while its outcome is wanted
         self.fault: Values | None = None
         self.shown: list[object] | None = None  # the pictures that the code asked to see
         self.storage_note = Spot(self.find(".storage"))  # a screen reader hears every write
+        self.engine().require(self.name, STAGE)
         self.show_exercise()
         self.set_marking(False)
         on(self.find(".desk"), "focusin", self.warm_up)
@@ -64,6 +75,7 @@ class Code(Widget):
             return
         await asyncio.sleep(0.01)  # let the browser in
         self.codemirror = codemirror
+        self.files = self.files or Files(self)
         self.draft()
         self.tell_if_kept()
         if self.state == "running":
@@ -156,12 +168,7 @@ class Code(Widget):
             self.do_mark()
 
     def on_result(self, result: "Values") -> None:
-        epsilon = result["epsilon"]
-        result["whose"] = (
-            tr("What your attack did, at ε = {n}", n=epsilon)
-            if result["checks"]
-            else tr("What to aim for, at ε = {n}", n=epsilon)
-        )
+        result["whose"] = heading(result["epsilon"], result["checks"] is not None)
         result["shown"] = self.shown
         if self.fault:
             result["sentence"] = unmarked(self.fault)
@@ -194,9 +201,9 @@ class Code(Widget):
 
     # Drafts.
 
-    def draft(self) -> Draft:
-        """The chosen exercise's. An editor is slow to make, so each waits until it is shown."""
-        name = self.settings["exercise"]
+    def draft(self, name: str = "") -> Draft:
+        """The chosen exercise's, by default. An editor is slow to make, so each waits its turn."""
+        name = name or self.settings["exercise"]
         if name not in self.drafts:
             holder = self.find(f'[data-exercise="{name}"] > .editor')
             self.drafts[name] = Draft(name, holder, self.codemirror, self.edited, self.do_mark)
@@ -212,9 +219,16 @@ class Code(Widget):
             self.say(tr("The starter code is back. Undo brings back yours."))
 
     def do_download(self, _button: "Element") -> None:
-        if self.drafts:
-            name = f"attack-{self.settings['exercise']}.py"
-            download(name, self.draft().editor.read(), "text/x-python")
+        if self.files:
+            self.files.save(f"attack-{self.settings['exercise']}.py", [self.settings["exercise"]])
+
+    def do_hand_in(self, _button: "Element") -> None:
+        if self.files:
+            self.files.save_all()
+
+    def do_open(self, _button: "Element") -> None:
+        if self.files:
+            self.files.chooser.click()
 
     def all_kept(self) -> bool:
         return all(draft.is_kept() for draft in self.drafts.values())

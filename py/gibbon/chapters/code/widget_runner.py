@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gibbon_page.dom import Values
 
 ENTRY = "gibbon.chapters.code.handover"
+STAGE = "code"  # of the worker's Python, which no other chapter waits for
 SECONDS = 30  # for which a reader's code may run, pauses included
 TOO_SLOW = tr("Your code ran for {n} seconds without finishing. Your text is safe.", n=SECONDS)
 CRASHED = tr("Your code crashed Python. Your text is safe, and the next run starts afresh.")
@@ -26,7 +27,7 @@ class Runner:
         self.started = False  # the reader's own code has begun
         self.limit = Debounced(lambda: self.fail(TOO_SLOW), 1000 * SECONDS)
         # A worker in a loop is silent too, and the limit has the better message.
-        self.engine = Engine(packs=("lesson", "library"), entry=ENTRY, patience=2 * SECONDS)
+        self.engine = Engine(packs=("lesson", STAGE, "library"), entry=ENTRY, patience=2 * SECONDS)
         self.engine.watch(self.worker_changed)
 
     def start(self, settings: "Values", source: str) -> None:
