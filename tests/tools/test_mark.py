@@ -130,6 +130,14 @@ def test_an_untouched_notebook_is_not_attempted(tmp_path):
     assert rows == [("Ada", name, "Not attempted.") for name in EXERCISES]
 
 
+def test_an_answer_may_be_rewritten_at_the_foot_of_a_notebook_and_all_checked_again(tmp_path):
+    notebook = json.loads(notebooks(assignment=False)["solutions.ipynb"])
+    foot = [f"{HEAD}pass", 'homework.check("steps")', 'homework.check("fgsm")']
+    notebook["cells"] += [{"cell_type": "code", "source": source} for source in foot]
+    cells = {name: code for _, name, code in register(tmp_path, {"a": json.dumps(notebook)})}
+    assert (cells["steps"][-2], cells["fgsm"][-2]) == (foot[0], answer("fgsm").strip())
+
+
 def test_only_what_a_function_needs_is_taken_from_a_notebook():
     cells = [
         "%matplotlib inline\nimport matplotlib\nimport math",
@@ -229,6 +237,7 @@ def test_code_cannot_reach_outside_nor_change_its_mark(examiner, tmp_path, monke
         "    for _ in range(questions + 1): ask(pictures)"
     )
     attack = "attack(network, (pictures, labels)).pictures"
+    step = "linf_step(pictures, slope(network, pictures, labels), pictures, 4, 4)"
     cases = [
         ("fgsm", f"open({str(secret)!r})", "FileNotFoundError"),
         ("fgsm", "import os; os.environ['GIBBON_SECRET']", "KeyError"),
@@ -240,7 +249,7 @@ def test_code_cannot_reach_outside_nor_change_its_mark(examiner, tmp_path, monke
         ("fgsm", "while True: print('spam')", "TooMuchOutput"),
         ("queries", greedy, "questions have run out"),
         ("fgsm", f"{HEAD}return __import__('gib' + 'bon').{attack}", "library's own"),
-        ("fgsm", f"import gibbon as g\n{HEAD}return g.{attack}", "library's own"),
+        ("fgsm", f"from gibbon.attacks.norms import *\n{HEAD}return {step}", "library's own"),
         ("fgsm", f"{HEAD}return pictures[::-1]", "more than ε"),
         (
             "fgsm",

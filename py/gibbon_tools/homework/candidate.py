@@ -13,6 +13,7 @@ import random
 import sys
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from types import CodeType
 from typing import Any
 
@@ -65,9 +66,10 @@ def report_calls(line: Line, names: list[str]) -> None:
     monitoring.register_callback(monitoring.PROFILER_ID, monitoring.events.PY_START, report)
     for name in names:
         module, _, path = name.partition(":")
-        function: Any = importlib.import_module(f"gibbon.{module}")
-        for part in path.split("."):
-            function = getattr(function, part)
+        home = importlib.import_module(f"gibbon.{module}")
+        function = attrgetter(path)(home)
+        if hasattr(function, "__wrapped__"):  # as a SIMD loop, it would run no Python
+            setattr(home, path, function := function.__wrapped__)
         code = function.__code__
         watched[code] = name
         monitoring.set_local_events(monitoring.PROFILER_ID, code, monitoring.events.PY_START)

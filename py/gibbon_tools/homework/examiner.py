@@ -26,6 +26,7 @@ SHORTCUTS = [
     "attacks.min_norm:l2_path",
     "attacks.min_norm:linf_path",
     "attacks.norms:l2_step",
+    "attacks.norms:linf_step",
     "defences.interval_bounds:IntervalDense.forward",
 ]
 BACKWARD = "nn.layers:Dense.backward"  # a shortcut only where the gradient is to be found by hand

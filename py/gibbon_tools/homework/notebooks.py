@@ -154,8 +154,10 @@ def read(document: dict[str, Any]) -> tuple[str, dict[str, list[str]]]:
         sources.append(source := "".join(cell["source"]))
         label = cell.get("metadata", {}).get("gibbon", {}).get("exercise")
         for name in {label, *CHECK.findall(source)} & EXERCISES.keys():
-            # A check that is repeated further down would meet another exercise's `attack`.
-            if name not in cells or len(cells[name]) >= max(map(len, cells.values())):
+            # A check that is only repeated further down would meet another exercise's `attack`.
+            latest = max(map(len, cells.values()), default=0)
+            rewritten = f"def {EXERCISES[name].function}(" in "".join(sources[latest:])
+            if rewritten or name not in cells or len(cells[name]) == latest:
                 cells[name] = sources.copy()
     names = NAME.findall("\n".join(sources))
     return names[-1][1] if names else "", cells

@@ -122,7 +122,7 @@ def one_for_all(lab: Lab, epsilon: int) -> Steps[Exam]:
 
 def in_the_dark(lab: Lab, epsilon: int) -> Steps[Exam]:
     """This network learns from a small pile of its own, so that attacks seldom transfer to it."""
-    pile = yield from lab.draw(SECRET_PILE, "code: secret pile")
+    pile = yield from lab.draw(SECRET_PILE, "code: pile")
     model = yield from lab.train("code: secret", HIDDEN, prepare(pile, True), SCHEDULE)
     data = named_correctly(model, (yield from lab.held_out())).subset(slice(ASKED_ABOUT))
 
@@ -162,7 +162,7 @@ def on_camera(lab: Lab, epsilon: int) -> Steps[Exam]:
 
     def judge(returned: Array) -> Outcome:
         attacked = to_levels(returned)
-        footage = to_levels(camera(FRESH_VIEWS, "code: fresh views")(attacked))
+        footage = to_levels(camera(FRESH_VIEWS, "code: fresh")(attacked))
         return Outcome(
             share(predict(model, footage) == GIBBON),
             [check_range(returned), check_budget(returned - data.pictures, epsilon)],
@@ -170,7 +170,7 @@ def on_camera(lab: Lab, epsilon: int) -> Steps[Exam]:
         )
 
     def answer() -> Steps[Array]:
-        filmed = Sequential([camera(PRACTICE_VIEWS, "code: practice views"), model])
+        filmed = Sequential([camera(PRACTICE_VIEWS, "code: practice"), model])
         aim = targeted(targets.repeat(PRACTICE_VIEWS))
         return pgd_steps(filmed, data.pictures, aim, epsilon=epsilon, steps=STEPS)
 

@@ -10,7 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-HEADING, VERSION = "# gibbon-hand-in version ", "1"
+HEADING = "# gibbon-hand-in version "
+VERSION = "1"
 NAME, SECTION = "# name:", "# %% exercise "
 SETUP = ["from gibbon.homework import Homework", "homework = Homework(globals())"]
 
