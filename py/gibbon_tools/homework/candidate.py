@@ -36,8 +36,8 @@ class Line:
 
     def hear(self) -> Any:
         unpickler = pickle.Unpickler(io.BytesIO(self.receive().to_bytes()))
-        # The hidden network stays with the marker, which counts the questions.
-        unpickler.persistent_load = lambda _: lambda pictures: self.ask(pictures)  # type: ignore[method-assign, assignment]
+        # The hidden network stays with the marker. A lambda, unlike a method, survives deepcopy.
+        unpickler.persistent_load = lambda _: lambda pictures: self.ask(pictures)  # type: ignore[method-assign]
         return unpickler.load()
 
     def say(self, array: Array | None = None, **words: object) -> None:

@@ -63,7 +63,8 @@ class Examiner:
                 sandbox = sandbox or self.new_sandbox()
                 verdict, sound = self.examine(sandbox, exercise, code)
                 if not sound:
-                    sandbox = self.discard(sandbox)
+                    self.discard(sandbox)
+                    sandbox = None
                 verdicts.append(verdict)
         finally:
             self.discard(sandbox)

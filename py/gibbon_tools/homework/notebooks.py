@@ -62,7 +62,7 @@ def prose(*paragraphs: str) -> Cell:
 
 
 def code(source: str, **metadata: object) -> Cell:
-    blank = {"execution_count": None, "outputs": []}
+    blank: Cell = {"execution_count": None, "outputs": []}
     return {"cell_type": "code", "metadata": metadata, "source": source.strip(), **blank}
 
 

@@ -33,7 +33,8 @@ START_SECONDS = 60.0
 GLANCE = 0.05  # seconds
 DENO = [
     *("run", "--no-config", "--no-prompt", "--no-remote", "--no-npm", "--no-code-cache"),
-    "--v8-flags=--disallow-code-generation-from-strings",
+    # Inlining costs more to compile than it saves in so short a life: a quarter of the whole time.
+    "--v8-flags=--disallow-code-generation-from-strings,--no-wasm-inlining",
 ]
 
 
