@@ -87,13 +87,15 @@ def opening(title: str) -> list[Cell]:
 
 
 def exercise_cells(name: str, title: str, source: str) -> list[Cell]:
+    """The table was made on import, before any language was chosen, so `tr` sees it again."""
+    fold = Markup("<details><summary>{}</summary>{}</details>")
     hints = [
-        Markup("<details><summary>{}</summary>{}</details>").format(tr("Hint {n}", n=number), hint)
+        fold.format(tr("Hint {n}", n=number), tr(hint))
         for number, hint in enumerate(EXERCISES[name].hints, 1)
     ]
     own = {"exercise": name}
     return [
-        prose(f"## {title}", EXERCISES[name].task, *hints),
+        prose(f"## {tr(title)}", tr(EXERCISES[name].task), *hints),
         code(source, gibbon=own),
         code(check_line(name), gibbon=own),
     ]

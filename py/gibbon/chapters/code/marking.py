@@ -12,6 +12,7 @@ from gibbon.arrays import Array, Data, Picture, Shape
 from gibbon.attacks.norms import lengths
 from gibbon.data.levels import LEVEL
 from gibbon.errors import InputError
+from gibbon.lab.formats import localised
 from gibbon.lab.messages import tr
 from gibbon.lab.reporting import Verdict, shown_nudge, verdicts
 from gibbon.nn.layers import Layer
@@ -110,7 +111,7 @@ def check_range(attacked: Array) -> Check:
     low, high = attacked.min(), attacked.max()
     if low >= -SLACK and high <= 1 + SLACK:
         return Check(passed=True, text=tr("Every pixel is between 0 and 1."))
-    ends = {"low": f"{low:.4g}", "high": f"{high:.4g}"}
+    ends = {"low": localised(f"{low:.4g}"), "high": localised(f"{high:.4g}")}
     return Check(passed=False, text=tr("Pixels run from {low} to {high}, outside 0 to 1.", **ends))
 
 
@@ -118,7 +119,7 @@ def check_budget(nudges: Array, epsilon: int) -> Check:
     largest = np.abs(nudges).max()
     if largest <= epsilon * LEVEL + SLACK:
         return Check(passed=True, text=tr("No pixel moved by more than ε = {n}.", n=epsilon))
-    moved = f"{largest / LEVEL:.4g}"
+    moved = localised(f"{largest / LEVEL:.4g}")
     text = tr("A pixel moved by {moved} grey levels, more than ε = {n}.", moved=moved, n=epsilon)
     return Check(passed=False, text=text)
 
@@ -127,7 +128,7 @@ def check_length(nudges: Array, epsilon: int) -> Check:
     longest = lengths(nudges.astype(np.float64)).max()
     if longest <= epsilon * LEVEL + SLACK:
         return Check(passed=True, text=tr("No nudge is longer than ε = {n}.", n=epsilon))
-    length = f"{longest / LEVEL:.4g}"
+    length = localised(f"{longest / LEVEL:.4g}")
     text = tr("A nudge is {length} grey levels long, more than ε = {n}.", length=length, n=epsilon)
     return Check(passed=False, text=text)
 

@@ -59,6 +59,18 @@ def feat(exercise: str, score: float, count: int) -> str:
     }[EXERCISES[exercise].measure]
 
 
+def heading_sentence(exercise: str, checks: list[Check] | None) -> str:
+    """What the pictures beside the editor show."""
+    task = EXERCISES[exercise]
+    if task.measure in ("survivors", "boxes"):
+        return tr("The attack that tests it, at ε = {n}", n=task.epsilon)
+    if task.measure == "gradients":
+        return tr("Your gradients") if checks else tr("The true gradients")
+    if checks:
+        return tr("What your attack did, at ε = {n}", n=task.epsilon)
+    return tr("What to aim for, at ε = {n}", n=task.epsilon)
+
+
 def sentence(
     exercise: str,
     count: int,

@@ -29,14 +29,6 @@ def unmarked(fault: "Values") -> str:
     return tr("Not marked: your code stopped. {error}", error=error)
 
 
-def heading(epsilon: int, marked: bool) -> str:
-    if not epsilon:
-        return tr("What your code did") if marked else tr("What to aim for")
-    if marked:
-        return tr("What your code did, at ε = {n}", n=epsilon)
-    return tr("What to aim for, at ε = {n}", n=epsilon)
-
-
 class Code(Widget):
     depends_on = ("seed",)
 
@@ -168,7 +160,6 @@ class Code(Widget):
             self.do_mark()
 
     def on_result(self, result: "Values") -> None:
-        result["whose"] = heading(result["epsilon"], result["checks"] is not None)
         result["shown"] = self.shown
         if self.fault:
             result["sentence"] = unmarked(self.fault)
