@@ -17,7 +17,7 @@ from gibbon_tools.errors import UserError
 # Each file of the folder or zip that was named has an allowance of its own.
 MEGABYTES, MOST_FILES, DEEPEST = 50, 1000, 3
 CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
-UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 UTF_8 = 0x800  # the flag with which a zip says how its names are spelt
 
 Trail = tuple[str, ...]  # the folders and zips that lead to a file, and its own name

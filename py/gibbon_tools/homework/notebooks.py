@@ -17,8 +17,9 @@ from gibbon_tools.homework.code import answer, starter
 from gibbon_tools.site import Files
 
 FORMAT = {"format": "gibbon-notebook", "version": 1}
-NAME = re.compile(r"""^NAME\s*=\s*(["'])(.*?)\1\s*(?:#.*)?$""", re.M)
+NAME = re.compile(r"""^NAME\s*=\s*(["'])(.{0,200}?)\1\s*(?:#.*)?$""", re.M)
 CHECK = re.compile(r"""^homework\.check\(\s*["'](\w+)["']""", re.M)
+MOST_CELLS = 1000
 OWN_DATA = """\
 import gibbon
 
@@ -150,7 +151,7 @@ def read(document: dict[str, Any]) -> tuple[str, dict[str, list[str]]]:
         raise UserError("This notebook was written by a newer release.")
     sources: list[str] = []
     cells: dict[str, list[str]] = {}
-    for cell in document["cells"]:
+    for cell in document["cells"][:MOST_CELLS]:
         if cell["cell_type"] != "code":
             continue
         sources.append(source := "".join(cell["source"]))

@@ -14,7 +14,7 @@ from gibbon_tools.homework.code import starter
 from gibbon_tools.homework.examiner import Code, Verdict
 from gibbon_tools.homework.gathering import Found
 
-MOST_CODE = 1_000_000  # characters in one exercise
+MOST_CODE = 1_000_000  # characters
 MOST_TASKS = 100
 UNATTEMPTED = Verdict(False, 0, "Not attempted.")
 UNKNOWN = "This is not a hand-in, a notebook, a slip or an attack-EXERCISE.py."
@@ -48,7 +48,7 @@ def decoded(content: bytes) -> str:
             text = content.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return re.sub(r"\r+\n|\r", "\n", text)
+    return re.sub(r"\r\r?\n|\r", "\n", text)
 
 
 def read(found: Found) -> Reading:
@@ -69,6 +69,8 @@ def read_text(text: str, file_name: str) -> Reading:
             raise
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
             raise UserError("This notebook or slip is damaged.") from error
+    elif len(text) > MOST_CODE:
+        raise UserError(UNKNOWN)
     elif written := hand_in.read(text):
         reading = Reading(written[0], [work_on(*each) for each in dict(written[1]).items()])
     elif exercise := hand_in.exercise_named_in(file_name, EXERCISES):

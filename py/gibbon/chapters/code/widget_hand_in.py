@@ -14,6 +14,7 @@ HEADING = "# gibbon-hand-in version "
 VERSION = "1"
 NAME, SECTION = "# name:", "# %% exercise "
 SETUP = ["from gibbon.homework import Homework", "homework = Homework(globals())"]
+MOST_SECTIONS = 100
 
 
 def check_line(exercise: str) -> str:
@@ -53,7 +54,7 @@ def read(text: str) -> tuple[str, list[tuple[str, str]]] | None:
     # An import that was added at the top, in an editor, belongs to every exercise.
     shared = [line for line in head if line.strip() and line[0] != "#" and line not in SETUP]
     codes = []
-    for exercise, lines in sections:
+    for exercise, lines in sections[:MOST_SECTIONS]:
         ends = [at for at, line in enumerate(lines) if line.rstrip() == check_line(exercise)]
         codes.append((exercise, "\n".join(shared + (lines[: ends[-1]] if ends else lines))))
     return names[0] if names else "", codes
