@@ -72,7 +72,7 @@ def run_python(page: Page, code: str) -> Any:
     """
     worker = lesson_worker(page)
     if not worker.evaluate("globalThis.complete"):
-        for stage in ("lesson", "library"):
+        for stage in ("lesson", "code", "library"):
             page.evaluate("stage => gibbon.first.install(stage)", stage)
         worker.evaluate("globalThis.complete = true")
     wrapped = (

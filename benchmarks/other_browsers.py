@@ -17,7 +17,7 @@ BROWSERS = ("chromium", "firefox", "webkit")
 IN_CODE_LAB = """(async source => {
   while (!document.querySelector("#opening[data-state=done]"))
     await new Promise(go => setTimeout(go, 200));
-  const worker = new window.gibbon.Laboratory(600, "lesson", "library");
+  const worker = new window.gibbon.Laboratory(600, "lesson", "code", "library");
   await new Promise(go => (worker.onstatus = () => worker.status === "loading" || go()));
   const entry = "gibbon.chapters.code.handover";
   const job = { channel: "", ticket: 1, entry, experiment: "attempt" };

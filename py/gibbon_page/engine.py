@@ -81,6 +81,7 @@ class Engine:
         self._packs, self._entry, self._patience = packs, entry, patience
         self._watchers: list[Watcher] = []
         self._jobs: dict[str, Job] = {}
+        self._extras: dict[str, list[str]] = {}
         self._tickets = 0
         self._gathering: bool | None = None  # the downloads: None before, and False after
         self._attach(started or self._launch())
@@ -94,6 +95,10 @@ class Engine:
         """Call `watcher(status, fraction, message)` now, and whenever one of them changes."""
         self._watchers.append(watcher)
         watcher(self.status, self._worker.fraction, self._worker.message)
+
+    def require(self, channel: str, stage: str) -> None:
+        """Jobs on this channel need one more stage of Python, which is fetched for the first."""
+        self._extras[channel] = [stage]
 
     def submit(
         self,
@@ -165,17 +170,19 @@ class Engine:
 
     def _attach(self, worker: Any) -> None:
         self._worker = worker
-        self._has_lesson = "lesson" in self._packs
+        self._stages = list(self._packs)
         self._installing = False
         self._gathering = None
         worker.onstatus = self._on_status
         worker.onreply = self._on_reply
 
     def _send(self, job: Job) -> None:
-        if not self._has_lesson and job.request["experiment"] != OPENING:
+        stages = ["lesson"] + self._extras.get(job.request["channel"], [])
+        missing = [stage for stage in stages if stage not in self._stages]
+        if missing and job.request["experiment"] != OPENING:
             if not self._installing:
                 self._installing = True
-                asyncio.create_task(self._install_lesson(self._worker))
+                asyncio.create_task(self._install(self._worker, missing[0]))
             return
         if job.request["downloads"] and self._gathering is not False:
             return
@@ -222,14 +229,14 @@ class Engine:
                 js.console.error(reply["traceback"])
             self._fail(jobs, reply["error"])
 
-    async def _install_lesson(self, worker: Any) -> None:
+    async def _install(self, worker: Any, stage: str) -> None:
         def on_progress(fraction: float) -> None:
             for job in self._waiting():
                 job.listener.on_progress(fraction, tr("Downloading this chapter's code"), {})
 
         failure = None
         try:
-            await settled(worker.install("lesson", on_progress))
+            await settled(worker.install(stage, on_progress))
         except AssetError as error:
             failure = str(error)
         if worker is not self._worker:  # restarted while we waited
@@ -238,7 +245,7 @@ class Engine:
         if failure:
             self._fail(self._waiting(), failure)
             return
-        self._has_lesson = True
+        self._stages.append(stage)
         for job in self._waiting():
             self._send(job)
 

@@ -24,6 +24,11 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
     parser.add_argument(
         "--all-models", action="store_true", help="include every model, the chat model too"
     )
+    parser.add_argument(
+        "--assignment",
+        action="store_true",
+        help="leave out the homework's answers, the key and the listings that give them away",
+    )
     add_weights_option(parser)
     parser.set_defaults(handler=build)
 
@@ -56,7 +61,9 @@ def build(options: argparse.Namespace) -> None:
     url = "" if options.url is None else folder_at(options.url)
     usual = obtainable(models.USUAL, options.weights) if options.out else models.USUAL
     large = models.EVERY if options.all_models else usual
-    site = assemble(options.weights, url, large)
+    site = assemble(options.weights, url, large, assignment=options.assignment)
+    if options.assignment:
+        print("The answers are left out. Students can still find them: the source is public.")
     if options.out:
         files = dict(site.files)
         for name in large:

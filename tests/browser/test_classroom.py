@@ -148,7 +148,7 @@ def test_printing_names_a_figure_that_fails_and_tries_it_again_next_time(reader)
     page.evaluate("""() => {
       globalThis.post = Worker.prototype.postMessage;
       Worker.prototype.postMessage = function (data) {
-        const request = data.request?.replace('"experiment": "bench"', '"experiment": "code"');
+        const request = data.request?.replace('"experiment": "bench"', '"experiment": "game"');
         post.call(this, { ...data, request });
       };
     }""")

@@ -45,7 +45,15 @@ def redeployed(files):
 
 def test_the_opening_needs_under_8_mb_and_no_later_chapter(regular, server):
     server.faults = {"offline.js": "missing"}
-    later = ["python-lesson", "python-library", "page-widgets", "files-", "codemirror", "copy-"]
+    later = [
+        "python-lesson",
+        "python-code",
+        "python-library",
+        "page-widgets",
+        "files-",
+        "codemirror",
+        "copy-",
+    ]
     server.faults |= dict.fromkeys(later, "missing")
     regular.go().show("opening")
     regular.page.wait_for_selector("html[data-offline=refused]", state="attached")

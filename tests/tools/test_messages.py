@@ -39,6 +39,7 @@ NOT_ON_THE_PAGE = {
     "gibbon_page/presenter.py": {"USES_KEYS"},
     "gibbon/chapters/__init__.py": {"run"},
     "gibbon/chapters/language/settings.py": {"ATTEMPT", "OPENING", "ORDINARY", "QUESTIONS"},
+    "gibbon/chapters/code/widget_hand_in.py": {"HEADING", "SETUP"},
     "gibbon/lab/settings.py": {"UNITS", "allowed", "settle"},
     "gibbon/lab/strokes.py": {"allowed"},
 }

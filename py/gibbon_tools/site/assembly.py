@@ -55,7 +55,11 @@ class Site:
 
 
 def assemble(
-    weights: Path | None = None, url: str = "", large: Sequence[str] = models.EVERY
+    weights: Path | None = None,
+    url: str = "",
+    large: Sequence[str] = models.EVERY,
+    *,
+    assignment: bool = False,
 ) -> Site:
     """All but the files of the `large` models that it offers, which are made only when wanted.
 
@@ -65,7 +69,7 @@ def assemble(
     contents = runtimes() | laboratory | page_packs() | photo
     cover = Cover(opening_poster(laboratory), photo_poster(laboratory, photo) if photo else {})
     assets = [asset(name, content) for name, content in contents.items()]
-    pages = Pages(licences())
+    pages = Pages(licences(), assignment=assignment)
 
     # In the single file, the companion pages borrow the lesson's own style element.
     for name, html in pages.companions('<style id="styles"></style>', single_file=True).items():
@@ -81,6 +85,7 @@ def assemble(
     cover, files = cover.hosted(card(cover.opening, typefaces), url)
     for page in FILES:
         documents[page] = pages.lesson(head, assets + listed, cover, page=page, single_file=False)
+    files |= pages.notebooks
     files |= {each.path: each.gzipped for each in assets}
     files |= {font_paths[name]: font for name, font in typefaces.items()}
     files |= {name: html.encode() for name, html in documents.items()}

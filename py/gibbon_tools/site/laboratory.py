@@ -1,7 +1,8 @@
-"""The worker's Python, cut into three stages so that the opening waits for nothing else.
+"""The worker's Python, cut into stages so that the opening waits for nothing else.
 
 opening   what the opening attack imports; its standard library travels first, with Pyodide
 lesson    what the other chapters import
+code      the code lab's exercises, which only the workshop asks for
 library   the rest of the standard library and of numpy, and micropip
 """
 
@@ -41,6 +42,7 @@ OPENING = [
     "gibbon.worker.bridge",
     *(f"gibbon.chapters.opening.{part}" for part in ("settings", "experiment", "sentences")),
 ]
+CODE_LAB = ("gibbon/chapters/code/", "gibbon/homework.py")
 ON_FIRST_USE = ["numpy.random", "ctypes._layout"]  # no import statement of ours names these
 
 
@@ -69,14 +71,17 @@ def compiled(sources: Files) -> Files:
 def stages(sources: Files, files: Files) -> dict[str, list[str]]:
     """The names in each pack. A file goes in the first pack that wants it."""
     early_sources, early_imports = follow_imports(OPENING)
+    lesson = [name for name in sources if not name.startswith(CODE_LAB)]
+    _, lesson_imports = follow_imports([name[:-3].replace("/", ".") for name in lesson])
     _, all_imports = follow_imports([name[:-3].replace("/", ".") for name in sources])
     opening = library_files(early_imports)
     wanted = {
         "standard": {name for name in opening if not name.startswith("numpy/")},
         "opening-numpy": opening,
         "opening-gibbon": {*RELAXED_BY_FILE, *(f"{name}c" for name in early_sources)},
-        "lesson-imports": library_files(all_imports - {"micropip"}),
-        "lesson-gibbon": {f"{name}c" for name in sources},
+        "lesson-imports": library_files(lesson_imports),
+        "lesson-gibbon": {f"{name}c" for name in lesson},
+        "code-lab": {f"{name}c" for name in sources} | library_files(all_imports - {"micropip"}),
         "library-rest": set(files),
     }
     parts: dict[str, list[str]] = {part: [] for part in wanted}

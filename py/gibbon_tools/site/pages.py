@@ -10,10 +10,13 @@ from markupsafe import Markup
 
 from gibbon import chapters
 from gibbon.chapters.language.settings import QUESTIONS
+from gibbon.chapters.code.table import EXERCISES
 from gibbon.chapters.pencil import rules
 from gibbon.data.classes import CLASSES
 from gibbon.lab.messages import tr
 from gibbon.lab.settings import settings_of
+from gibbon_tools.homework.assignment import KEY, listing_of, without_links_to_key
+from gibbon_tools.homework.notebooks import link_to, notebooks
 from gibbon_tools.site import CHAPTERS, SOURCES, Files, outline, read_tree
 from gibbon_tools.site.assets import Asset
 from gibbon_tools.site.javascript import bundle, lowered, node_modules
@@ -45,7 +48,8 @@ def fonts() -> Files:
 class Pages:
     """The templates, to be rendered both for the hosted site and for the single file."""
 
-    def __init__(self, licences: list[Licence]) -> None:
+    def __init__(self, licences: list[Licence], *, assignment: bool = False) -> None:
+        self.assignment, self.notebooks = assignment, notebooks(assignment=assignment)
         self.templates = Environment(
             loader=FileSystemLoader([SOURCES, SOURCES / "templates", CHAPTERS]),
             autoescape=True,
@@ -56,6 +60,8 @@ class Pages:
         self.templates.globals.update(
             SETTINGS={name: settings_of(name) for name in chapters.names()},
             CLASSES=CLASSES,
+            EXERCISES=EXERCISES,
+            assignment=assignment,
             LICENCES=licences,
             SCRIPTED={file.parent.name for file in CHAPTERS.glob("*/widget.py")},
             SAMPLE_QUESTIONS=QUESTIONS,
@@ -71,6 +77,8 @@ class Pages:
         ]
         filters += [outline.minutes, outline.places, outline.term_id]
         self.templates.filters.update({each.__name__: each for each in filters})
+        if assignment:
+            self.templates.filters["source_of"] = listing_of
 
     def lesson(
         self, head: str, assets: list[Asset], cover: Cover, *, page: str, single_file: bool
@@ -89,6 +97,8 @@ class Pages:
     def companions(self, head: str, *, single_file: bool) -> dict[str, str]:
         """The teacher's page, the worksheet and the like, by file name."""
         names = read_tree(SOURCES / "templates" / "pages", "*.html")
+        if self.assignment:
+            del names[KEY]
         return {
             name: self.render(f"pages/{name}", head, "", single_file=single_file) for name in names
         }
@@ -113,9 +123,11 @@ class Pages:
             boot_scripts=lambda: Markup(boot),
             cover=lambda: cover,
             cover_script=lambda: Markup(dial),
+            notebook_link=lambda name: link_to(name, self.notebooks, single_file=single_file),
             single_file=single_file,
         )
         html = self.templates.get_template(template).render(page=page)
+        html = without_links_to_key(html) if self.assignment else html
         return LOCAL_LINK.sub(link_within_copy, html) if single_file else html
 
 
