@@ -46,7 +46,7 @@ PRETRAINED = {
     "deit_tiny": Pretrained(
         "DeiT-tiny",
         "deit",
-        9,
+        10,
         "timm/deit_tiny_patch16_224.fb_in1k",
         "80e968688553f219e4a86f940ed945a23709c16f",
         {"model.safetensors": "21d4764d94f6c3ffdb6da3581115a0a1ee2d505537d96883b540e54766407c9e"},
@@ -54,7 +54,7 @@ PRETRAINED = {
     "smollm2": Pretrained(
         "SmolLM2-135M-Instruct",
         "smollm",
-        125,
+        121,
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         "12fd25f77366fa6b3b4b768ec3050bf629380bac",
         {

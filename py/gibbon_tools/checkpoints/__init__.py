@@ -32,7 +32,7 @@ def recipe(name: str) -> str:
     model, here = PRETRAINED[name], Path(__file__).parent
     code = [here / f"{model.module}.py", here / "batch_norm.py"]
     code += [PYTHON / "gibbon" / "models" / f"{module}.py" for module in (model.module, "weights")]
-    return digest([*model.files.values(), *(file.read_bytes() for file in code if file.exists())])
+    return digest([*model.files.values(), *(file.read_bytes() for file in code)])
 
 
 def published(name: str, folder: Path | None = None) -> dict[str, bytes]:
