@@ -22,7 +22,7 @@ jobs:
           python-version: "3.13"
       - id: pages
         uses: actions/configure-pages@v5
-      - run: python3 dev.py build --out site --url "${{ steps.pages.outputs.base_url }}"
+      - run: python3 dev.py build --all-models --out site --url "${{ steps.pages.outputs.base_url }}"
       - name: Check that the photo chapter's weights were downloaded
         run: ls site/assets/photo-weights.*
       - uses: actions/upload-pages-artifact@v5
