@@ -38,10 +38,15 @@ class Classroom:
             ("no-chapters", lambda _: self.choose([])),
             ("copy-page-link", lambda _: copy_link(self.shared_link.value, self.tell)),
             ("print", lambda _: asyncio.create_task(self.print_lesson())),
-            ("save-copy", lambda _: asyncio.create_task(self.download_copy())),
+            ("save-copy", lambda _: asyncio.create_task(self.download_copy(everything=False))),
+            ("save-everything", lambda _: asyncio.create_task(self.download_copy(everything=True))),
         ):
             for button in find_all(self.dialog, f"#{name}"):  # A saved copy has no Save button.
                 on(button, "click", action)
+        for button in find_all(self.dialog, "#save-everything"):
+            size = window.gibbon.copyMegabytes(True)
+            button.textContent = tr("Save a copy with every model (about {size} MB)", size=size)
+            button.hidden = size == window.gibbon.copyMegabytes(False)
 
     def open(self) -> None:
         self.shown_before = self.page.link.chapters
@@ -87,20 +92,25 @@ class Classroom:
     def on_error(self, message: str) -> None:
         self.warning.textContent = tr("No QR code: {problem}", problem=message)
 
-    async def download_copy(self) -> None:
-        button, bar = document.getElementById("save-copy"), self.dialog.querySelector("progress")
+    def set_saving(self, saving: bool) -> None:
+        self.dialog.querySelector("progress").hidden = not saving
+        for button in find_all(self.dialog, "#save-copy, #save-everything"):
+            button.disabled = saving
+
+    async def download_copy(self, everything: bool) -> None:
+        bar = self.dialog.querySelector("progress")
         self.leave_some_showing()
-        button.disabled, bar.hidden = True, False
+        self.set_saving(True)
         self.tell(tr("Gathering the lesson into one file…"))
         try:
-            blob = await save_copy(lambda fraction: setattr(bar, "value", fraction))
+            blob = await save_copy(lambda share: setattr(bar, "value", share), everything)
         except AssetError as error:
             self.tell(tr("{problem} Press “Save a copy” to try again.", problem=str(error)))
         else:
             whole = window.Blob.new(window.Array.of(blob, saved_choices(self.page.link)))
             download("panda-to-gibbon.html", whole, "text/html")
             self.tell(tr("Saved. Double-click panda-to-gibbon.html to run it, with no network."))
-        button.disabled, bar.hidden = False, True
+        self.set_saving(False)
 
     async def print_lesson(self) -> None:
         """Figures that were never reached, were stopped or failed would print empty."""
