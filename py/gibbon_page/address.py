@@ -5,7 +5,7 @@ import asyncio
 from pyscript import document, window
 
 from gibbon.lab.messages import tr
-from gibbon_page.dom import Debounced, find_all, on
+from gibbon_page.dom import Debounced, find_all, on, root
 from gibbon_page.notices import notify
 
 TYPE_CHECKING = False
@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 REWRITE_DELAY_MS = 320
 # The site's other pages: hosted, and in a saved copy.
 COMPANIONS = 'a[href$=".html"]:not([href*=":"]), a[data-part], a[href^="?page="]'
+EMBEDDED = root.hasAttribute("data-embed")
+ON_THE_ROUTE = root.hasAttribute("data-route")
+ONLY_HERE = tr(
+    "This address works only on this computer. For the room, use a hosted copy of the page."
+)
+
+
+def is_local() -> bool:
+    return window.location.hostname in ("", "localhost", "127.0.0.1", "[::1]")
 
 
 def query_of(parameters: list[tuple[str, str]]) -> str:
@@ -33,7 +42,8 @@ def parameters_in(query: str) -> list[tuple[str, str]]:
 
 def address_of(link: "Link", fragment: str) -> str:
     address = window.URL.new(window.location.href)
-    address.search = query_of(link.parameters())
+    within_copy = ON_THE_ROUTE and address.searchParams.has("page")
+    address.search = query_of([("page", "pupils")] * within_copy + link.parameters())
     address.hash = fragment
     return str(address.href)
 
@@ -72,7 +82,8 @@ class AddressBar:
         self.place = None
         if fragment in self.link.all_chapters and fragment not in self.link.chapters:
             fragment = ""  # or a reload would show the chapter again
-        window.history.replaceState(slide, "", address_of(self.link, fragment))
+        if not EMBEDDED:  # a frame shares its host's history
+            window.history.replaceState(slide, "", address_of(self.link, fragment))
         choices = self.link.choices()
         settings = [choice for choice in choices if choice[0] != "chapters"]
         for anchor, address in self.companions:  # templates/way_back.html hands them back
@@ -81,13 +92,18 @@ class AddressBar:
             anchor.search = query_of(parameters_in(anchor.search) + carried)
 
 
-def copy_link(address: str, tell: "Callable[[str], object]") -> None:
-    async def copy() -> None:
+def copy(text: str, copied: "Callable[[], object]", otherwise: str) -> None:
+    async def write() -> None:
         try:
-            await window.navigator.clipboard.writeText(address)
+            await window.navigator.clipboard.writeText(text)
         except Exception:  # Permission was refused, or a plain-HTTP page has no clipboard.
-            notify(tr("This browser would not copy the link. Here it is:\n{link}", link=address))
+            notify(otherwise)
         else:
-            tell(tr("Link copied."))
+            copied()
 
-    asyncio.create_task(copy())
+    asyncio.create_task(write())
+
+
+def copy_link(address: str, tell: "Callable[[str], object]") -> None:
+    refusal = tr("This browser would not copy the link. Here it is:\n{link}", link=address)
+    copy(address, lambda: tell(tr("Link copied.")), refusal)

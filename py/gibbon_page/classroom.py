@@ -5,7 +5,7 @@ import asyncio
 from pyscript import document, window
 
 from gibbon.lab.messages import tr
-from gibbon_page.address import address_of, copy_link, saved_choices
+from gibbon_page.address import ONLY_HERE, address_of, copy_link, is_local, saved_choices
 from gibbon_page.dom import download, draw, erase, find_all, on
 from gibbon_page.engine import LESSON, AssetError, save_copy
 from gibbon_page.notices import dismiss, notify
@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     from gibbon_page.page import Page
 
 FIGURES = ".chapter[data-state]:not([hidden])"
-ONLY_HERE = tr(
-    "This address works only on this computer. For the room, use a hosted copy of the page."
-)
 NONE_TICKED = tr("Tick the chapters to show. If you tick none, your earlier choice comes back.")
 
 
@@ -77,8 +74,7 @@ class Classroom:
         for box in self.boxes:
             box.checked = box.value in self.page.link.chapters
         self.shared_link.value = address = address_of(self.page.link, "")
-        local = window.location.hostname in ("", "localhost", "127.0.0.1", "[::1]")
-        warning = ONLY_HERE if local else ""
+        warning = ONLY_HERE if is_local() else ""
         self.warning.textContent = warning if self.page.link.chapters else NONE_TICKED
         erase(self.qr)
         LESSON.submit("qr", "qr", {"text": address}, self, entry="gibbon.worker.qr")

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 SHARED_KEYS = {"seed": "seed", "whitening": "train.whitening"}
 PRESENT = Switch(tr("Presenter mode"), False)
 PRESENT.name = "present"
-PLAIN_KEYS = ["chapters", "present", "whitening", "epsilon"]  # the last two lack their chapter
+# The last two lack their chapter.
+PLAIN_KEYS = ["chapters", "embed", "present", "whitening", "epsilon"]
 
 
 def key_of(chapter: str, name: str) -> str:
@@ -78,7 +79,7 @@ class Link:
             unknown = [quoted(name) for name in names if name not in known]
             if unknown:
                 raise SettingError(tr("there is no chapter called {name}", name=any_of(unknown)))
-        elif self._meant_for_us(key):
+        elif key != "embed" and self._meant_for_us(key):  # static/js/page/first.js reads that one
             raise SettingError(tr("there is no such setting"))
 
     def _meant_for_us(self, key: str) -> bool:
@@ -125,6 +126,12 @@ class Link:
             self._values[keys[name]] = parsed[name]
         if names:
             self._tell(chapter, names)
+
+    def confine(self, chapters: list[str]) -> None:
+        """An embedded figure and the pupils' route show these, whatever the address says."""
+        self.chapters = self.on_this_page = chapters
+        self.presenting = False
+        self._saved = [key for key in self._saved if key != "chapters"]
 
     def choose_chapters(self, chapters: list[str]) -> None:
         self.chapters = chapters

@@ -1,14 +1,20 @@
 """Where the page's Python starts."""
 
+import asyncio
+
 from pyscript import document, window
 
+from gibbon_page.address import EMBEDDED, ON_THE_ROUTE
 from gibbon_page.dom import find_all, on, root
+from gibbon_page.engine import AssetError, settled
+from gibbon_page.notices import notify
 from gibbon_page.page import Page
 from gibbon_page.whereabouts import follow_the_reader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from gibbon_page.classroom import Classroom
+    from gibbon_page.dom import Element, Event
     from gibbon_page.presenter import Presenter
 
 
@@ -56,9 +62,53 @@ def close_folds() -> None:
         fold.open = fold.toggleAttribute("data-printing", False)
 
 
+async def start_course(page: Page) -> None:
+    """The course kit's code comes with the widgets, so the lesson's start does not wait for it."""
+    try:
+        await settled(window.gibbon.installWidgets())
+    except AssetError as error:
+        window.gibbon.couldNotStart(str(error))
+        return
+    if EMBEDDED:
+        from gibbon_page.course.embed import embed
+
+        await embed(page)
+    else:
+        from gibbon_page.course.pupils import Route
+
+        Route(page)
+
+
+async def press_course_button(page: Page, button: "Element") -> None:
+    try:
+        await settled(window.gibbon.installWidgets())
+    except AssetError as error:
+        notify(str(error))
+        return
+    if button.getAttribute("data-course") == "embed":
+        from gibbon_page.course.embed import copy_embed_code
+
+        copy_embed_code(page.link, button.closest(".widget"))
+    else:
+        from gibbon_page.course.forget import forget
+
+        forget(page)
+
+
 def start() -> None:
-    TopBar(Page())
-    follow_the_reader()
+    page = Page()
+    TopBar(page)
+    if EMBEDDED or ON_THE_ROUTE:
+        asyncio.create_task(start_course(page))
+    else:
+        follow_the_reader()
+
+    def clicked(event: "Event") -> None:
+        button = event.target.closest("[data-course]")
+        if button is not None:
+            asyncio.create_task(press_course_button(page, button))
+
+    on(document, "click", clicked)
     on(document.defaultView, "beforeprint", lambda _: open_folds())
     on(document.defaultView, "afterprint", lambda _: close_folds())
     root.setAttribute("data-page", "live")

@@ -6,9 +6,9 @@ from pyscript import document, window
 from pyscript.ffi import to_js
 
 from gibbon.lab.messages import tr
-from gibbon_page.address import AddressBar
+from gibbon_page.address import EMBEDDED, ON_THE_ROUTE, AddressBar
 from gibbon_page.controls import bind_controls
-from gibbon_page.dom import find_all, on
+from gibbon_page.dom import find_all, on, root
 from gibbon_page.engine import AssetError, import_widget
 from gibbon_page.link import Link
 from gibbon_page.status import Status
@@ -38,6 +38,11 @@ class Page:
         every = [box.value for box in find_all(document, ".chooser input")]
         self.link = Link(every, [section.id for section in sections])
         self.address = AddressBar(self.link)
+        if EMBEDDED:
+            figures = [one.id for one in sections if one.hasAttribute("data-state")]
+            self.link.confine([name for name in figures if name == root.getAttribute("data-embed")])
+        elif ON_THE_ROUTE:
+            self.link.confine(self.link.on_this_page)
         self.widgets: dict[str, Widget] = {}
         self.near: set[str] = set()
         self.link.watch(self._link_changed)
@@ -81,7 +86,7 @@ class Page:
         fragment = window.location.hash
         if self._unhide(fragment):
             document.getElementById(fragment[1:]).scrollIntoView()
-        if fragment[1:] in self.sections:
+        if fragment[1:] in self.sections and not EMBEDDED:
             self.start_chapter(fragment[1:])
 
     def _unhide(self, fragment: str) -> bool:
@@ -145,4 +150,4 @@ class Page:
         for part in find_all(document, ".part"):
             empty = document.querySelector(f"[data-of={part.id}]:not([hidden])") is None
             part.hidden = empty and part.querySelector("h1") is None
-        document.documentElement.toggleAttribute("data-chosen", not whole)
+        root.toggleAttribute("data-chosen", not whole)

@@ -5,7 +5,9 @@ from pyscript import document, window
 from gibbon.lab.messages import tr
 from gibbon_page.controls import ONE_LINE, TAKES_LETTERS
 from gibbon_page.dom import Debounced, find_all, on, root
+from gibbon_page.fit import fit_to_window, overflows
 from gibbon_page.notices import announce
+from gibbon_page.work import WORK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +20,6 @@ STEPS.update({"ArrowLeft": -1, "ArrowUp": -1, "PageUp": -1})
 USES_KEYS = f"dialog, input, {TAKES_LETTERS}, [tabindex='0'], .squares"
 FULL_SCREEN = getattr(document, "fullscreenEnabled", False)  # iPhones have none
 
-SMALLEST_FONT = 10.0  # in pixels; a slide that does not fit at this size scrolls
 NARROWEST_REMS = 44  # any narrower, and figures would take their phone layout
 
 
@@ -74,19 +75,8 @@ def wants(field: "Element", key: str) -> bool:
     return field.closest(USES_KEYS + (", button, summary" if key == " " else "")) is not None
 
 
-def overflows() -> bool:
-    return bool(root.scrollHeight > window.innerHeight or root.scrollWidth > window.innerWidth)
-
-
 def fit_to_screen() -> None:
-    """Find, by halving, the largest root font size at which the slide needs no scrolling."""
-    low = SMALLEST_FONT
-    high = max(low, min(window.innerWidth / NARROWEST_REMS, window.innerHeight / 24))
-    for _ in range(6):
-        size = (low + high) / 2
-        root.style.fontSize = f"{size:.2f}px"
-        low, high = (low, size) if overflows() else (size, high)
-    root.style.fontSize = f"{low:.2f}px"
+    fit_to_window(min(window.innerWidth / NARROWEST_REMS, window.innerHeight / 24))
 
 
 class Presenter:
@@ -125,6 +115,7 @@ class Presenter:
         self.index, self.way_back = 0, None
         root.toggleAttribute("data-present", True)
         link.present(True)
+        WORK.present(True)
         self.growth.observe(document.body)
         self.show(self._slide_in_address() if from_link else self._slide_at(in_view, 0))
         self.next_button.focus()
@@ -137,6 +128,7 @@ class Presenter:
         root.removeAttribute("data-present")
         root.style.fontSize = ""
         self.page.link.present(False)
+        WORK.present(False)
         if FULL_SCREEN and document.fullscreenElement is not None:
             document.exitFullscreen()
         document.getElementById("present").focus()

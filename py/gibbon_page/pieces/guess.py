@@ -4,8 +4,10 @@ from pyscript import window
 from pyscript.ffi import to_js
 
 from gibbon.lab.messages import FORMATS, tr
+from gibbon_page.address import EMBEDDED
 from gibbon_page.dom import find_all, on
 from gibbon_page.pieces.piece import Piece
+from gibbon_page.work import NUMBER, WORK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,19 +24,22 @@ class Guess(Piece):
     def setup(self) -> None:
         self.buttons = find_all(self.element, "button[value]")
         self.outcome = self.element.querySelector(".outcome")
+        self.item = f"guess.{self.element.closest('.chapter').id}.{self.key}."
         self.choice: int | None = None
         self.measured: float | None = None
         self.marked = False
         self.withheld: list[Element] = []
         for button in self.buttons:
             on(button, "click", self.choose)
-        if self.element.querySelector(".reveal") is not None:
+        # An embedded figure asks no questions, since it cannot be scrolled past.
+        if self.element.querySelector(".reveal") is not None and not EMBEDDED:
             self._withhold()
+        WORK.watch(self.item, self._recall)
 
     def choose(self, event: "Event") -> None:
         if not self.marked:
-            self._press(int(event.currentTarget.value))
-            self._tell()
+            WORK.put(self.item + "choice", int(event.currentTarget.value))
+            self._mark()
         self.reveal()
 
     def reveal(self) -> None:
@@ -43,13 +48,12 @@ class Guess(Piece):
         self.withheld = []
 
     def reset(self) -> None:
-        self.marked = False
-        self._press(None)
-        self.outcome.textContent = ""
+        WORK.put(self.item + "choice", None)
+        WORK.put(self.item + "result", None)
 
     def paint(self, value: "Any", values: "Values") -> None:
         self.measured = value
-        self._tell()
+        self._mark()
 
     def clear(self) -> None:
         self.measured = None
@@ -80,23 +84,26 @@ class Guess(Piece):
         if any(entry.isIntersecting for entry in entries):
             self.reveal()
 
-    def _press(self, choice: "int | None") -> None:
-        self.choice = choice
+    def _mark(self) -> None:
+        """A guess is marked once, on the settings that it was made for."""
+        if self.choice is not None and self.measured is not None and not self.marked:
+            WORK.put(self.item + "result", self.measured)
+
+    def _recall(self) -> None:
+        choice, result = WORK.get(self.item + "choice", int), WORK.get(self.item + "result", NUMBER)
+        self.choice = choice if choice in range(len(self.buttons)) else None
+        self.marked = self.choice is not None and result is not None
         for index, button in enumerate(self.buttons):
             button.setAttribute("aria-pressed", "true" if index == choice else "false")
+        self.outcome.textContent = "" if self.choice is None else self._words(choice, result)
+        if self.choice is not None:
+            self.reveal()
 
-    def _tell(self) -> None:
-        """A guess is marked once, on the settings that it was made for."""
-        if self.choice is None or self.marked:
-            return
-        guess = self.buttons[self.choice].textContent
-        self.outcome.textContent = tr("You guessed “{guess}”.", guess=guess)
-        if self.measured is not None:
-            self.marked = True
-            right = self.choice == sum(self.measured > bound for bound in self.spec["bounds"])
-            facts = {"guess": guess, "result": FORMATS[self.spec["format"]](self.measured)}
-            self.outcome.textContent = (
-                tr("You guessed “{guess}”, and it came out at {result}: well called.", **facts)
-                if right
-                else tr("You guessed “{guess}”, and it came out at {result}: a surprise.", **facts)
-            )
+    def _words(self, choice: int, result: "float | None") -> str:
+        guess = self.buttons[choice].textContent
+        if result is None:
+            return tr("You guessed “{guess}”.", guess=guess)
+        facts = {"guess": guess, "result": FORMATS[self.spec["format"]](result)}
+        if choice == sum(result > bound for bound in self.spec["bounds"]):
+            return tr("You guessed “{guess}”, and it came out at {result}: well called.", **facts)
+        return tr("You guessed “{guess}”, and it came out at {result}: a surprise.", **facts)

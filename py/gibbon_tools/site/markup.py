@@ -30,7 +30,7 @@ NOT_PROSE = "pre, script, style, mi, [translate=no]"
 
 def messages_in(html: str) -> Iterator[tuple[str, str]]:
     """Each message, and the id of the section that it stands in."""
-    page = BeautifulSoup(html, "html.parser")
+    page = BeautifulSoup(html, "html.parser", string_containers={})  # a <template> has prose too
     for remark in page.find_all(string=lambda text: isinstance(text, Comment | Doctype)):
         remark.extract()
     for element in page.select(NOT_PROSE):

@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 WHOLE = "all.html"  # for a link whose chapters lie on several pages
-FILES = ("index.html", "part-two.html", "workshop.html", WHOLE)
+FILES = ("index.html", "part-two.html", "workshop.html", WHOLE, "pupils.html")
 WORDS_A_MINUTE, MINUTES_A_PANEL = 220, 0.4
 NOT_PROSE = re.compile(r"<(figure|details|math)\b.*?</\1>", re.S)
 

@@ -77,6 +77,7 @@ class Pages:
             manifest={
                 "assets": {asset.name: asset.entry() for asset in assets},
                 "embedded": single_file,
+                "sharingTheWorker": chapters.experiments(),
                 "worker": bundle("worker/main.js").decode(),
             },
             boot=bundle("page/boot.js", form="iife").decode().strip(),
@@ -107,7 +108,8 @@ class Pages:
         dial = script_element("page/cover.js", module=single_file)
         # Globals, not arguments, so that imported macros see them too.
         self.templates.globals.update(
-            head_assets=lambda: Markup(first + icon + head),
+            first_script=lambda: Markup(first),
+            head_assets=lambda: Markup(icon + head),
             boot_scripts=lambda: Markup(boot),
             cover=lambda: cover,
             cover_script=lambda: Markup(dial),

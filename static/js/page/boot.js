@@ -20,7 +20,11 @@ const NO_ADDRESS = tr(
   "own, such as a “srcdoc” frame. Give the frame a “src”, or open the lesson in its own tab.",
 );
 
+// Python starts a stopped worker when it has a job for it.
+const NOT_STARTED = { status: "stopped", fraction: 0, message: "", stop() {} };
+
 const root = document.documentElement;
+const isEmbed = () => "embed" in root.dataset;
 const parsed = new Promise((resolve) =>
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", resolve) : resolve(),
 );
@@ -41,8 +45,9 @@ async function giveUp(message, retry = () => location.reload()) {
 function start() {
   root.dataset.engine = "loading";
   document.getElementById("boot")?.setAttribute("hidden", "");
-  const first = new Laboratory(PATIENCE);
-  firstScreenUntil(first.awake);
+  const needed = !isEmbed() || manifest.sharingTheWorker.includes(root.dataset.embed);
+  const first = needed ? new Laboratory(PATIENCE) : NOT_STARTED;
+  if (!isEmbed()) firstScreenUntil(first.awake);
   watchPolicy((message) => {
     if (root.dataset.page === "live") return;
     first.stop();
@@ -112,7 +117,7 @@ async function startPage(first) {
   const couldNotStart = (cause) => giveUp(tr("The page could not start: {cause}", { cause }));
   globalThis.gibbon = { ...forEngine, loadMicroPython, couldNotStart };
   await import(pyscript);
-  if (!manifest.embedded) keepOffline().catch(() => (root.dataset.offline = "refused"));
+  if (!manifest.embedded && !isEmbed()) keepOffline().catch(() => (root.dataset.offline = "refused"));
 }
 
 /** Store the site for use with no network, but not while the opening attack still needs the link. */
@@ -129,7 +134,18 @@ async function keepOffline() {
   root.dataset.offline = "ready";
 }
 
-const companion = `copy/${new URLSearchParams(location.search).get("page")}.html`;
+/** The single file carries the pupils' route beside the lesson, since both need its assets. */
+function showPupilsRoute() {
+  const { content, dataset } = document.getElementById("pupils");
+  document.querySelector(".masthead").remove();
+  document.querySelector("main").replaceChildren(content);
+  [document.title, document.querySelector(".brand").href, root.dataset.route] = [dataset.label, "?", ""];
+  document.getElementById(location.hash.slice(1))?.scrollIntoView();
+}
+
+const page = new URLSearchParams(location.search).get("page");
+const companion = `copy/${page}.html`;
+if (manifest.embedded && page === "pupils" && !isEmbed()) showPupilsRoute();
 addEventListener("hashchange", route);
 if (route()) {
   root.hidden = true; // or the wrong page would show for a moment
