@@ -78,12 +78,13 @@ class AddressBar:
 
     def _rewrite(self) -> None:
         """The slide is kept as the history entry's state, which Back and reload bring back."""
+        if EMBEDDED:  # a frame shares its host's history
+            return
         fragment, slide = self.place or (window.location.hash[1:], window.history.state)
         self.place = None
         if fragment in self.link.all_chapters and fragment not in self.link.chapters:
             fragment = ""  # or a reload would show the chapter again
-        if not EMBEDDED:  # a frame shares its host's history
-            window.history.replaceState(slide, "", address_of(self.link, fragment))
+        window.history.replaceState(slide, "", address_of(self.link, fragment))
         choices = self.link.choices()
         settings = [choice for choice in choices if choice[0] != "chapters"]
         for anchor, address in self.companions:  # templates/way_back.html hands them back

@@ -48,6 +48,7 @@ class Link:
         }
         self._values = {key: setting.default for key, setting in self._settings.items()}
         self._saved: list[str] = []  # the keys that a saved copy opens with
+        self._private: list[str] = []  # the keys that no address may hold
         self._watchers: list[Callable[[str, list[str]], object]] = []
 
     def read(self, parameters: list[tuple[str, str]]) -> list[str]:
@@ -98,6 +99,7 @@ class Link:
             (key, self._settings[key].text(value))
             for key, value in sorted(self._values.items())
             if value != self._settings[key].default or key in self._saved
+            if key not in self._private
         ]
         if self.chapters and (self.chapters != self.on_this_page or "chapters" in self._saved):
             choices.append(("chapters", ",".join(self.chapters)))
@@ -132,6 +134,12 @@ class Link:
         self.chapters = self.on_this_page = chapters
         self.presenting = False
         self._saved = [key for key in self._saved if key != "chapters"]
+
+    def keep_private(self) -> None:
+        """On the pupils' route the chapters' settings are answers, which a link must not pass on."""
+        self._private = [key for key in self._settings if key not in SHARED_KEYS.values()]
+        for key in self._private:
+            self._values[key] = self._settings[key].default
 
     def choose_chapters(self, chapters: list[str]) -> None:
         self.chapters = chapters

@@ -43,6 +43,7 @@ class Page:
             self.link.confine([name for name in figures if name == root.getAttribute("data-embed")])
         elif ON_THE_ROUTE:
             self.link.confine(self.link.on_this_page)
+            self.link.keep_private()
         self.widgets: dict[str, Widget] = {}
         self.near: set[str] = set()
         self.link.watch(self._link_changed)

@@ -22,7 +22,7 @@ def forget(page: "Page") -> None:
     for key in STORAGE.keys():  # noqa: SIM118
         if key.startswith("gibbon."):
             STORAGE.remove(key)
-    # The address holds the drawing, and the page holds the photograph. The teacher's choices stay.
+    # The address may hold a drawing, and the page a photograph. The teacher's choices stay.
     page.address.rewrite.flush()
     address = window.URL.new(window.location.href)
     for key, _ in page.link.choices():

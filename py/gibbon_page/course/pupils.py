@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gibbon_page.page import Page
 
 LARGEST_FILE = 1_000_000  # bytes; a slip with every box full is a tenth of that
+STARTS = {"setting.sketch.epsilon": ByHand.BUDGET}  # where the route's differ from the lesson's
 NOT_IN_FILE_NAMES = '<>:"/\\|?*.'
 
 
@@ -44,6 +45,15 @@ def bind(field: "Element") -> None:
     WORK.watch(item, recall)
 
 
+def kept_setting(chapter: str, name: str) -> object:
+    item, setting = f"setting.{chapter}.{name}", settings_of(chapter)[name]
+    start, text = STARTS.get(item, setting.default), WORK.get(item, str)
+    try:
+        return start if text is None else setting.parse(text)
+    except SettingError:
+        return start
+
+
 class Card:
     """Shows how one task stands: under its figure, in the list of tasks, and on the slip."""
 
@@ -58,7 +68,6 @@ class Card:
         window.MutationObserver.new(lambda _changes, _: self.check()).observe(self.section, watched)
         for button in find_all(task.card, ".claim"):
             on(button, "click", lambda _: self.check())
-        on(task.card, "input", lambda event: event.target.name == "noise" and self.check())
         self.check()
 
     def check(self) -> None:
@@ -80,18 +89,21 @@ class Card:
 class Route:
     def __init__(self, page: "Page") -> None:
         self.link = page.link
-        self.restoring = False
+        self.copying = False  # settings, to the work or from it
         self.in_a_file: Values = {}  # the work that was last saved or opened
-        self.link.change("sketch", {"epsilon": ByHand.BUDGET})
         WORK.watch("setting.", self.restore_settings)
         self.link.watch(self.keep_settings)
-        self.tasks = [TASKS[card.getAttribute("data-task")](card) for card in find_all(root, ".task")]
+        self.tasks = [
+            TASKS[card.getAttribute("data-task")](card) for card in find_all(root, ".task")
+        ]
         self.cards = [Card(task, page) for task in self.tasks]
         self.can_store = STORAGE.write(KEY, "null")
         STORAGE.remove(KEY)
         for field in find_all(document, "[data-work]"):
             bind(field)
-        WORK.watch("", self.show)
+        WORK.watch("task.", self.show)
+        WORK.watch("quiz.", self.show)
+        WORK.watch("", self.tell_if_kept)
 
         chooser = document.getElementById("slip-file")
         on(chooser, "change", lambda _: asyncio.create_task(self.open(chooser)))
@@ -112,26 +124,29 @@ class Route:
         label = document.getElementById("whereabouts")
         label.firstElementChild.textContent = tr("Done: {n} of {count}", n=done, count=count)
         label.setAttribute("style", f"--share:{done / count:.3f}")
+
+    def tell_if_kept(self) -> None:
         root.toggleAttribute("data-unkept", bool(WORK.unkept) or not self.can_store)
 
     # The drawing, the nudge and the other settings are work too.
 
     def keep_settings(self, chapter: str, names: list[str]) -> None:
-        for name in [] if self.restoring else names:
-            if name not in SHARED:
-                text = settings_of(chapter)[name].text(self.link.value(chapter, name))
-                WORK.put(f"setting.{chapter}.{name}", text)
+        if self.copying:
+            return
+        self.copying = True
+        for name in set(names) - set(SHARED) if chapter else []:
+            text = settings_of(chapter)[name].text(self.link.value(chapter, name))
+            WORK.put(f"setting.{chapter}.{name}", text)
+        self.copying = False
 
     def restore_settings(self) -> None:
-        self.restoring = True
+        if self.copying:
+            return
+        self.copying = True
         for chapter in self.link.chapters:
-            for name in settings_of(chapter):
-                text = WORK.get(f"setting.{chapter}.{name}", str)
-                try:
-                    self.link.change(chapter, {} if text is None else {name: text})
-                except SettingError:  # another release allowed it
-                    continue
-        self.restoring = False
+            for name in set(settings_of(chapter)) - set(SHARED):
+                self.link.change(chapter, {name: kept_setting(chapter, name)})
+        self.copying = False
 
     # The file.
 
@@ -162,19 +177,10 @@ class Route:
         question = tr("Replace the work on this device with the work in {file}?", file=file.name)
         if at_stake and not window.confirm(question):
             return
-        self.replace(here, items)
+        for item in set(here) | set(items):
+            WORK.put(item, items.get(item))
+        self.in_a_file = items
         mention(tr("Opened {file}.", file=file.name))
-
-    def replace(self, old: "Values", new: "Values") -> None:
-        for item in set(old) | set(new):
-            WORK.put(item, new.get(item))
-        self.restoring = True
-        for chapter in self.link.chapters:  # the last pupil's drawing must not stay on the pad
-            for name, setting in settings_of(chapter).items():
-                if f"setting.{chapter}.{name}" in old:
-                    self.link.change(chapter, {name: setting.default})
-        self.restore_settings()
-        self.in_a_file = WORK.items()
 
     def leaving(self, event: "Event") -> None:
         if any(value != self.in_a_file.get(item) for item, value in WORK.unkept.items()):

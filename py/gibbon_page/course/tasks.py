@@ -105,8 +105,7 @@ class Smallest(Task):
         picture = (settings["seed"], settings["whitening"], settings["picture"])
         if picture != self.picture:
             self.picture, self.fooled = picture, {}
-        if not settings["noise"]:
-            self.fooled[values["epsilon"]] = values["after"]["answer"] != values["truth"]
+        self.fooled[values["epsilon"]] = values["after"]["answer"] != values["truth"]
         self.advice = self.objection(settings, values) if self.claimed else ""
         if self.claimed and not self.advice:
             self.earn(1, epsilon=values["epsilon"], picture=settings["picture"])
@@ -121,7 +120,7 @@ class Smallest(Task):
         if not self.fooled[epsilon]:
             return tr("At ε = {epsilon} the network is still right.", epsilon=epsilon)
         if any(self.fooled.get(smaller) for smaller in range(epsilon)):
-            return tr("You have already seen a smaller ε fool it.")
+            return tr("A smaller ε fools it too.")
         untried = [smaller for smaller in range(1, epsilon) if smaller not in self.fooled]
         if untried:
             return tr("How can you be sure? You have not tried ε = {n}.", n=untried[-1])

@@ -145,7 +145,7 @@ function showPupilsRoute() {
 
 const page = new URLSearchParams(location.search).get("page");
 const companion = `copy/${page}.html`;
-if (manifest.embedded && page === "pupils" && !isEmbed()) showPupilsRoute();
+if (manifest.embedded && page === "pupils" && !isEmbed()) addEventListener("DOMContentLoaded", showPupilsRoute);
 addEventListener("hashchange", route);
 if (route()) {
   root.hidden = true; // or the wrong page would show for a moment
