@@ -136,7 +136,7 @@ class Link:
         self._saved = [key for key in self._saved if key != "chapters"]
 
     def keep_private(self) -> None:
-        """On the pupils' route the chapters' settings are answers, which a link must not pass on."""
+        """On the pupils' route, settings are answers, which a link must not pass on."""
         self._private = [key for key in self._settings if key not in SHARED_KEYS.values()]
         for key in self._private:
             self._values[key] = self._settings[key].default

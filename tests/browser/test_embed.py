@@ -140,7 +140,7 @@ def test_each_panel_offers_code_with_its_current_settings(browser, address, site
         page = reader.go("?chapters=linearity&seed=7&bench.epsilon=9").page
         panel = page.locator("#linearity figure").last
         dial = panel.locator("[type=range]").first
-        dial.press("ArrowRight")
+        dial.press("ArrowLeft")
         panel.locator(".tools > summary").click()
         panel.get_by_text("Copy embed code").click()
         expect(page.locator("#notice")).to_contain_text("Embed code copied")

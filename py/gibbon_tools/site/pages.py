@@ -12,7 +12,7 @@ from gibbon import chapters
 from gibbon.chapters.pencil import rules
 from gibbon.data.classes import CLASSES
 from gibbon.lab.messages import tr
-from gibbon.lab.settings import settings_of
+from gibbon.lab.settings import downloads_of, settings_of
 from gibbon_tools.site import CHAPTERS, SOURCES, Files, outline, read_tree
 from gibbon_tools.site.assets import Asset
 from gibbon_tools.site.javascript import bundle, lowered, node_modules
@@ -73,11 +73,12 @@ class Pages:
     def lesson(
         self, head: str, assets: list[Asset], cover: Cover, *, page: str, single_file: bool
     ) -> str:
+        sharing = [name for name in chapters.experiments() if not downloads_of(name)]
         boot = self.templates.get_template("boot.html").render(
             manifest={
                 "assets": {asset.name: asset.entry() for asset in assets},
                 "embedded": single_file,
-                "sharingTheWorker": chapters.experiments(),
+                "sharingTheWorker": sharing,
                 "worker": bundle("worker/main.js").decode(),
             },
             boot=bundle("page/boot.js", form="iife").decode().strip(),
