@@ -115,7 +115,7 @@ class Presenter:
         self.index, self.way_back = 0, None
         root.toggleAttribute("data-present", True)
         link.present(True)
-        WORK.present(True)
+        WORK.set_aside(True)  # a class must not see its teacher's answers, or the last class's
         self.growth.observe(document.body)
         self.show(self._slide_in_address() if from_link else self._slide_at(in_view, 0))
         self.next_button.focus()
@@ -128,7 +128,7 @@ class Presenter:
         root.removeAttribute("data-present")
         root.style.fontSize = ""
         self.page.link.present(False)
-        WORK.present(False)
+        WORK.set_aside(False)
         if FULL_SCREEN and document.fullscreenElement is not None:
             document.exitFullscreen()
         document.getElementById("present").focus()

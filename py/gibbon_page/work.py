@@ -27,16 +27,16 @@ STORAGE = window.gibbonStorage  # static/js/page/first.js
 class Work:
     def __init__(self) -> None:
         self.unkept: Values = {}  # what storage refused, which lasts only as long as the page
-        self._of_the_class: Values = {}
-        self._presenting = False
+        self._scratch: Values = {}
+        self._aside = False
         self._watchers: list[tuple[str, Callable[[], object]]] = []
         on(document.defaultView, "storage", self._changed_elsewhere)
         on(document.defaultView, "pageshow", lambda _: self._tell(None))
 
     def get(self, item: str, kind: "Any" = object) -> "Any":
         """None, unless the item is there and of that kind."""
-        if self._presenting:
-            value = self._of_the_class.get(item)
+        if self._aside:
+            value = self._scratch.get(item)
         elif item in self.unkept:
             value = self.unkept[item]
         else:
@@ -48,8 +48,8 @@ class Work:
 
     def put(self, item: str, value: object) -> None:
         """None removes the item."""
-        if self._presenting:
-            self._of_the_class[item] = value
+        if self._aside:
+            self._scratch[item] = value
         elif value is None:
             STORAGE.remove(KEY + item)
             self.unkept.pop(item, None)
@@ -70,9 +70,9 @@ class Work:
         self._watchers.append((prefix, watcher))
         watcher()
 
-    def present(self, presenting: bool) -> None:
-        """A class neither sees its teacher's answers nor leaves its own for the next class."""
-        self._presenting = presenting
+    def set_aside(self, aside: bool) -> None:
+        """While the work is set aside, it is neither shown nor added to."""
+        self._aside = aside
         self._tell(None)
 
     def _changed_elsewhere(self, event: "Event") -> None:

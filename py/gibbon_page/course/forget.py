@@ -18,6 +18,7 @@ def forget(page: "Page") -> None:
     )
     if not window.confirm(question):
         return
+    WORK.set_aside(True)  # an experiment may yet finish before the page has gone
     WORK.unkept.clear()
     for key in STORAGE.keys():  # noqa: SIM118
         if key.startswith("gibbon."):

@@ -148,7 +148,7 @@ class Photo(Task):
     def check(self, settings: "Values", values: "Values") -> None:
         own = self.widget.own is not None
         chosen = own or settings["target"] != settings_of("photo")["target"].default
-        self.advice = "" if own else tr("To finish, use a photo of your own.")
+        self.advice = tr("To finish, use a photo of your own.") if chosen and not own else ""
         if chosen and values["fooled"]:
             self.earn(1 if own else 0.5, before=values["before"], after=values["after"])
 
