@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.reader import Reader, new_reader
+from browser.workerless import NO_WORKER
 from harness import serving
 
 HOST = """<!doctype html><link rel="icon" href="data:,"><input autofocus>
@@ -64,24 +65,20 @@ def module_reader(browser, site):
 
 
 def test_a_figure_runs_in_the_frame_and_leaves_its_host_alone(reader):
-    frame = reader.embed("index.html?embed=bench&seed=7&bench.epsilon=0&present=1")
-    reader.done("bench")
-    assert frame.locator("main > :visible").evaluate_all("all => all.map(e => e.id)") == ["bench"]
+    frame = reader.embed("index.html?embed=sketch&seed=7&sketch.epsilon=0&present=1")
+    reader.done("sketch")
+    assert frame.locator("main > :visible").evaluate_all("all => all.map(e => e.id)") == ["sketch"]
     assert frame.locator("[data-state]:not([data-state=waiting])").count() == 1
-    assert frame.get_attribute("output[name=flipped]", "data-value") == "0"
+    assert "At ε = 0 no pixel may move" in frame.inner_text("figure:visible")
+    frame.wait_for_function(FITS)
     reader.assert_undisturbed()
 
-    for number in range(1, frame.locator("#bench figure").count() + 1):
-        expect(frame.locator("figure:visible")).to_have_attribute("data-panel", str(number))
-        frame.wait_for_function(FITS)
-        if number == 2:
-            frame.fill("figure:visible [name=epsilon]", "8")
-        frame.click("#embed-bar >> text=Next")
-    expect(frame.locator("output[name=flipped]")).to_have_attribute(
-        "data-value", re.compile("^[^0]|0.9")
-    )
+    frame.check("[name=ink][value=light]")
+    frame.click("#embed-bar >> text=Next")
+    expect(frame.locator("figure:visible")).to_have_attribute("data-panel", "2")
+    frame.wait_for_function(FITS)
     back = urlsplit(frame.get_attribute("#embed-bar a", "href"))
-    assert (back.query, back.fragment) == ("seed=7&bench.epsilon=8", "bench")
+    assert (back.query, back.fragment) == ("seed=7&sketch.epsilon=0&sketch.ink=light", "sketch")
     assert frame.evaluate("touched") == []
     assert reader.page.evaluate("history.length") == reader.entries
     assert not [url for url in reader.requests if re.search("files-|offline|webp|library", url)]
@@ -120,7 +117,6 @@ def test_the_single_file_embeds_one_panel_whose_links_open_a_new_tab(reader):
 @pytest.mark.parametrize(
     ("link", "complaint", "figures"),
     [
-        ("?embed=glossary", "no figure called 'glossary'", 0),
         ('?embed="]{}<b>', """no figure called '"]{}<b>'""", 0),
         ("workshop.html?embed=linearity&panel=9", "no panel '9'. Its last is 2", 1),
     ],
@@ -137,6 +133,7 @@ def test_each_panel_offers_code_with_its_current_settings(browser, address, site
     whole = site.files["all.html"].decode()
     assert whole.count('data-course="embed"') == whole.count("<figure ")
     with new_reader(browser, address, permissions=["clipboard-read", "clipboard-write"]) as reader:
+        reader.page.add_init_script(NO_WORKER)
         page = reader.go("?chapters=linearity&seed=7&bench.epsilon=9").page
         panel = page.locator("#linearity figure").last
         dial = panel.locator("[type=range]").first

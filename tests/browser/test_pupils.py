@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser.reader import Reader, new_reader
+from browser.workerless import NO_WORKER
 from gibbon.chapters.pencil.rules import PUZZLES
 from gibbon.lab.strokes import packed
 from gibbon_tools import supplies
@@ -20,8 +21,6 @@ DENIED = (
     """Object.defineProperty(window, "localStorage", { get() { throw new DOMException("no"); } })"""
 )
 FULL = """Storage.prototype.setItem = () => { throw new DOMException("full"); }"""
-# Where nothing needs the worker, these tests spare the processor its start.
-NO_WORKER = "globalThis.Worker = class { postMessage() {} terminate() {} }"
 SIGNS = """({ pixels: { data } }) =>
   Array.from({ length: 576 }, (_, at) => Math.sign(data[4 * at] - data[4 * at + 2]))"""
 FROM_ANOTHER_TAB = """([key, value]) => {
@@ -87,6 +86,7 @@ def pupil(browser, address):
         reader.assert_no_problems()
 
 
+@pytest.mark.soak
 def test_a_pupil_does_every_task_on_a_phone_and_the_slip_restores_it(visit, pupil):
     reader = visit("pupils.html?pencil.board=T&present=1", viewport={"width": 390, "height": 800})
     page = live(reader.page)
@@ -184,7 +184,7 @@ def test_two_tabs_lose_nothing_bad_files_change_nothing_and_forgetting_clears_al
         expect(standing(page, "quiz")).to_have_text("Begun")
     two.close()
 
-    before = one.evaluate(STORED)
+    mine, before = saved(one), one.evaluate(STORED)
     for content, complaint in [
         (b"", "not a slip"),
         (slip_with(version=2), "another version"),
@@ -204,6 +204,10 @@ def test_two_tabs_lose_nothing_bad_files_change_nothing_and_forgetting_clears_al
     expect(box(one, "name")).to_have_value("Else")
     expect(box(one, "task.pencil.explanation")).to_have_value("")
 
+    open_file(one, mine)
+    expect(box(one, "name")).to_have_value(NAME)
+    assert json.loads(saved(one)) == json.loads(mine)
+
     one.evaluate("Object.assign(localStorage, {'gibbon.draft.v1.fgsm': 'x', 'not ours': 'y'})")
     with one.expect_navigation(wait_until="load"):
         one.get_by_role("button", name="Forget my work").first.click()
@@ -212,7 +216,9 @@ def test_two_tabs_lose_nothing_bad_files_change_nothing_and_forgetting_clears_al
     assert one.url.endswith("pupils.html?seed=7")
 
 
-@pytest.mark.parametrize("fault", [DENIED, FULL], ids=["denied", "full"])
+@pytest.mark.parametrize(
+    "fault", [pytest.param(DENIED, marks=pytest.mark.soak), FULL], ids=["denied", "full"]
+)
 def test_without_storage_the_route_says_so_and_still_makes_a_slip(pupil, fault):
     pupil.page.add_init_script(fault)
     page = live(pupil.go("pupils.html").page)

@@ -30,7 +30,9 @@ NOT_PROSE = "pre, script, style, mi, [translate=no]"
 
 def messages_in(html: str) -> Iterator[tuple[str, str]]:
     """Each message, and the id of the section that it stands in."""
-    page = BeautifulSoup(html, "html.parser", string_containers={})  # a <template> has prose too
+    page = BeautifulSoup(html, "html.parser", string_containers={})
+    for template in page.find_all("template"):  # selectors do not look inside one
+        template.unwrap()
     for remark in page.find_all(string=lambda text: isinstance(text, Comment | Doctype)):
         remark.extract()
     for element in page.select(NOT_PROSE):
