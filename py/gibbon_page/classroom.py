@@ -5,7 +5,7 @@ import asyncio
 from pyscript import document, window
 
 from gibbon.lab.messages import tr
-from gibbon_page.address import address_of, copy_link, saved_choices
+from gibbon_page.address import ONLY_HERE, address_of, copy_link, is_local, saved_choices
 from gibbon_page.dom import download, draw, erase, find_all, on
 from gibbon_page.engine import LESSON, AssetError, save_copy
 from gibbon_page.notices import dismiss, notify
@@ -16,9 +16,6 @@ if TYPE_CHECKING:
     from gibbon_page.page import Page
 
 FIGURES = ".chapter[data-state]:not([hidden])"
-ONLY_HERE = tr(
-    "This address works only on this computer. For the room, use a hosted copy of the page."
-)
 NONE_TICKED = tr("Tick the chapters to show. If you tick none, your earlier choice comes back.")
 
 
@@ -38,10 +35,15 @@ class Classroom:
             ("no-chapters", lambda _: self.choose([])),
             ("copy-page-link", lambda _: copy_link(self.shared_link.value, self.tell)),
             ("print", lambda _: asyncio.create_task(self.print_lesson())),
-            ("save-copy", lambda _: asyncio.create_task(self.download_copy())),
+            ("save-copy", lambda _: asyncio.create_task(self.download_copy(everything=False))),
+            ("save-everything", lambda _: asyncio.create_task(self.download_copy(everything=True))),
         ):
             for button in find_all(self.dialog, f"#{name}"):  # A saved copy has no Save button.
                 on(button, "click", action)
+        for button in find_all(self.dialog, "#save-everything"):
+            size = window.gibbon.copyMegabytes(True)
+            button.textContent = tr("Save a copy with every model (about {size} MB)", size=size)
+            button.hidden = size == window.gibbon.copyMegabytes(False)
 
     def open(self) -> None:
         self.shown_before = self.page.link.chapters
@@ -72,8 +74,7 @@ class Classroom:
         for box in self.boxes:
             box.checked = box.value in self.page.link.chapters
         self.shared_link.value = address = address_of(self.page.link, "")
-        local = window.location.hostname in ("", "localhost", "127.0.0.1", "[::1]")
-        warning = ONLY_HERE if local else ""
+        warning = ONLY_HERE if is_local() else ""
         self.warning.textContent = warning if self.page.link.chapters else NONE_TICKED
         erase(self.qr)
         LESSON.submit("qr", "qr", {"text": address}, self, entry="gibbon.worker.qr")
@@ -87,20 +88,25 @@ class Classroom:
     def on_error(self, message: str) -> None:
         self.warning.textContent = tr("No QR code: {problem}", problem=message)
 
-    async def download_copy(self) -> None:
-        button, bar = document.getElementById("save-copy"), self.dialog.querySelector("progress")
+    def set_saving(self, saving: bool) -> None:
+        self.dialog.querySelector("progress").hidden = not saving
+        for button in find_all(self.dialog, "#save-copy, #save-everything"):
+            button.disabled = saving
+
+    async def download_copy(self, everything: bool) -> None:
+        bar = self.dialog.querySelector("progress")
         self.leave_some_showing()
-        button.disabled, bar.hidden = True, False
+        self.set_saving(True)
         self.tell(tr("Gathering the lesson into one file…"))
         try:
-            blob = await save_copy(lambda fraction: setattr(bar, "value", fraction))
+            blob = await save_copy(lambda share: setattr(bar, "value", share), everything)
         except AssetError as error:
             self.tell(tr("{problem} Press “Save a copy” to try again.", problem=str(error)))
         else:
             whole = window.Blob.new(window.Array.of(blob, saved_choices(self.page.link)))
             download("panda-to-gibbon.html", whole, "text/html")
             self.tell(tr("Saved. Double-click panda-to-gibbon.html to run it, with no network."))
-        button.disabled, bar.hidden = False, True
+        self.set_saving(False)
 
     async def print_lesson(self) -> None:
         """Figures that were never reached, were stopped or failed would print empty."""

@@ -9,12 +9,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from gibbon import chapters
-from gibbon.chapters.language.settings import QUESTIONS
 from gibbon.chapters.code.table import EXERCISES
+from gibbon.chapters.language.settings import QUESTIONS
 from gibbon.chapters.pencil import rules
 from gibbon.data.classes import CLASSES
 from gibbon.lab.messages import tr
-from gibbon.lab.settings import settings_of
+from gibbon.lab.settings import downloads_of, settings_of
 from gibbon_tools.homework.assignment import KEY, listing_of, without_links_to_key
 from gibbon_tools.homework.notebooks import link_to, notebooks
 from gibbon_tools.site import CHAPTERS, SOURCES, Files, outline, read_tree
@@ -83,10 +83,12 @@ class Pages:
     def lesson(
         self, head: str, assets: list[Asset], cover: Cover, *, page: str, single_file: bool
     ) -> str:
+        sharing = [name for name in chapters.experiments() if not downloads_of(name)]
         boot = self.templates.get_template("boot.html").render(
             manifest={
                 "assets": {asset.name: asset.entry() for asset in assets},
                 "embedded": single_file,
+                "sharingTheWorker": sharing,
                 "worker": bundle("worker/main.js").decode(),
             },
             boot=bundle("page/boot.js", form="iife").decode().strip(),
@@ -119,7 +121,8 @@ class Pages:
         dial = script_element("page/cover.js", module=single_file)
         # Globals, not arguments, so that imported macros see them too.
         self.templates.globals.update(
-            head_assets=lambda: Markup(first + icon + head),
+            first_script=lambda: Markup(first),
+            head_assets=lambda: Markup(icon + head),
             boot_scripts=lambda: Markup(boot),
             cover=lambda: cover,
             cover_script=lambda: Markup(dial),
