@@ -11,6 +11,7 @@ PAGES = [
     "index.html",
     "part-two.html",
     "workshop.html",
+    "pupils.html",
     "teachers.html",
     "worksheet.html",
     "key.html",
@@ -88,9 +89,9 @@ def test_every_link_within_the_site_leads_somewhere(read, site):
             assert place in places[link.path or origin], link
 
 
-def test_the_plans_add_up_to_20_and_50_minutes(read):
+def test_the_plans_add_up_to_their_lengths(read):
     last_steps = read("teachers.html").locator(".plan tbody tr:last-child th").all_inner_texts()
-    assert [int(re.split(r"\D", minutes)[-1]) for minutes in last_steps] == [20, 50]
+    assert [int(re.split(r"\D", minutes)[-1]) for minutes in last_steps] == [20, 50, 45, 75]
 
 
 def test_the_quiz_works_without_script_and_agrees_with_the_worksheet_and_key(read):
@@ -110,7 +111,7 @@ def test_the_quiz_works_without_script_and_agrees_with_the_worksheet_and_key(rea
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-@pytest.mark.parametrize("name", ["worksheet", "key", "teachers"])
-def test_each_handout_prints_on_one_double_sided_sheet(read, name, paper):
+@pytest.mark.parametrize(("name", "sides"), [("worksheet", 2), ("key", 2), ("teachers", 4)])
+def test_each_handout_fills_whole_double_sided_sheets(read, name, sides, paper):
     pdf = read(f"{name}.html").pdf(format=paper)
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == 2
+    assert len(re.findall(rb"/Type /Page\b", pdf)) == sides

@@ -33,7 +33,7 @@ ON_THE_PAGE = (
     *(f"gibbon/lab/{name}.py" for name in ("formats", "language", "messages", "photo_limits")),
     *(f"gibbon/lab/{name}.py" for name in ("photo_settings", "settings", "strokes")),
 )
-LATE_ON_THE_PAGE = (WIDGETS, "gibbon_page/real/*.py")
+LATE_ON_THE_PAGE = (WIDGETS, "gibbon_page/real/*.py", "gibbon_page/course/*.py")
 
 
 @dataclass(frozen=True)
