@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # Safari throws once a page has replaced its address 100 times in 30 seconds.
 REWRITE_DELAY_MS = 320
 # The site's other pages: hosted, and in a saved copy.
-COMPANIONS = 'a[href$=".html"]:not([href*=":"]), a[data-part], a[href^="?page="]'
+COMPANIONS = 'a[href$=".html"]:not([href*=":"], [hreflang]), a[data-part], a[href^="?page="]'
 EMBEDDED = root.hasAttribute("data-embed")
 ON_THE_ROUTE = root.hasAttribute("data-route")
 ONLY_HERE = tr(

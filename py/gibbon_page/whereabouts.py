@@ -29,5 +29,5 @@ def follow_the_reader() -> None:
                 label.setAttribute("style", f"--share:{place / max(len(names), 1):.3f}")
 
     observer = window.IntersectionObserver.new(crossed, to_js({"rootMargin": READING_LINE}))
-    for section in find_all(document, ".chapter, .masthead, .part"):
+    for section in find_all(document, ".chapter, .contents, .masthead, .part"):
         observer.observe(section)

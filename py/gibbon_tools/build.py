@@ -25,6 +25,9 @@ def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]")
         "--all-models", action="store_true", help="include every model, the chat model too"
     )
     parser.add_argument(
+        "--language", default="en", metavar="CODE", help="the single file's; a site has them all"
+    )
+    parser.add_argument(
         "--assignment",
         action="store_true",
         help="leave out the homework's answers, the key and the listings that give them away",
@@ -53,7 +56,7 @@ def folder_at(url: str) -> str:
 
 def build(options: argparse.Namespace) -> None:
     # Imported here so that the other commands start without the build's libraries.
-    from gibbon_tools.site import models, output
+    from gibbon_tools.site import languages, models, output
     from gibbon_tools.site.assembly import assemble
 
     if not options.out and not options.single_file:
@@ -61,11 +64,15 @@ def build(options: argparse.Namespace) -> None:
     url = "" if options.url is None else folder_at(options.url)
     usual = obtainable(models.USUAL, options.weights) if options.out else models.USUAL
     large = models.EVERY if options.all_models else usual
-    site = assemble(options.weights, url, large, assignment=options.assignment)
+    chosen = languages.language(options.language)
+    sites = {
+        each: assemble(options.weights, url, large, language=each, assignment=options.assignment)
+        for each in (map(languages.language, languages.codes()) if options.out else [chosen])
+    }
     if options.assignment:
         print("The answers are left out. Students can still find them: the source is public.")
     if options.out:
-        files = dict(site.files)
+        files = {name: file for site in sites.values() for name, file in site.files.items()}
         for name in large:
             files |= models.files(name, options.weights)
         output.write_site(files, options.out.expanduser())
@@ -74,7 +81,7 @@ def build(options: argparse.Namespace) -> None:
         held, files = large if options.all_models else (), {}
         for name in held:
             files |= models.by_name(name, options.weights)
-        copy = site.single_file(files)
+        copy = sites[chosen].single_file(files)
         output.write_single_file(copy, options.single_file.expanduser())
         print(f"Wrote {options.single_file} ({len(copy) / 1e6:.1f} MB){leaving_out(held)}")
 

@@ -29,7 +29,9 @@ class SiteHandler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self) -> None:
-        name = unquote(urlsplit(self.path).path).removeprefix("/") or "index.html"
+        name = unquote(urlsplit(self.path).path).removeprefix("/")
+        name += "index.html" if name.endswith("/") or not name else ""
+        self.server.prepare(name)
         if name in self.server.files:
             self.send_file(name, self.server.files[name])
         else:
@@ -96,6 +98,18 @@ class SiteServer(ThreadingHTTPServer):
     weights: Path | None = None
     request_queue_size = 128  # a whole class may arrive at once
     allow_reuse_address = os.name != "nt"  # on Windows it would share a busy port
+    _building = threading.Lock()
+
+    def prepare(self, name: str) -> None:
+        """A translation is built when a reader first asks for it."""
+        from gibbon_tools.site import assembly, languages
+
+        code = name.partition("/")[0]
+        if name not in self.files and code in languages.codes()[1:]:
+            with self._building:
+                if f"{code}/index.html" not in self.files:
+                    site = assembly.assemble(self.weights, language=languages.language(code))
+                    self.files = {**self.files, **site.files}
 
 
 def add_command(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:

@@ -1,17 +1,18 @@
-// The service worker. The build puts `const release = { version, files, essential, models }` above this line.
+// The service worker. The build puts `const release = { version, files, essential, models, root }` above this line.
 //
 // A page names its assets by their hashes, so whichever page is shown, old or new, can only
 // load its own. Assets come from the store; everything else, from the host when it answers.
 
 const PREFIX = `panda-to-gibbon ${registration.scope} `;
 const STORE = PREFIX + release.version;
-const MODELS = `${PREFIX}models`;
+const ROOT = new URL(release.root, location).href; // each language has a worker, and they share the assets
+const MODELS = `panda-to-gibbon ${ROOT} models`;
 const PAGE_PATIENCE_MS = 4000;
 
-async function keep(store, path) {
-  const integrity = release.files[path];
+async function keep(store, name) {
+  const [integrity, path] = [release.files[name], ROOT + name];
   if (integrity) {
-    const unchanged = path.startsWith("assets/") && (await caches.match(path));
+    const unchanged = name.startsWith("assets/") && (await caches.match(path));
     const afresh = () => fetch(path, { integrity, cache: "reload" }); // a wrong answer may be cached
     return store.put(path, unchanged || (await fetch(path, { integrity }).catch(afresh)));
   }
@@ -37,7 +38,7 @@ async function keepRelease() {
 async function keepTheRest() {
   const store = await caches.open(STORE);
   for (const path of Object.keys(release.files)) {
-    if (!(await store.match(path))) await keep(store, path).catch(() => {});
+    if (!(await store.match(ROOT + path))) await keep(store, path).catch(() => {});
   }
 }
 
@@ -87,8 +88,8 @@ addEventListener("install", (event) => event.waitUntil(keepRelease()));
 addEventListener("activate", (event) => event.waitUntil(dropOldReleases().then(() => clients.claim())));
 addEventListener("fetch", (event) => {
   const { request } = event;
-  if (request.method !== "GET" || !request.url.startsWith(registration.scope)) return;
-  const isAsset = request.url.startsWith(`${registration.scope}assets/`);
+  if (request.method !== "GET" || !request.url.startsWith(ROOT)) return;
+  const isAsset = request.url.startsWith(`${ROOT}assets/`);
   event.respondWith(isAsset ? storeFirst(request) : hostFirst(request));
   if (request.mode === "navigate") event.waitUntil(checkHost().catch(() => {}));
 });

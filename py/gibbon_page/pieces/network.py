@@ -136,7 +136,7 @@ class Network(Piece):
         gain = value["amplification"]
         self._write(
             [confidence(share) for share in value["confidences"]]
-            + [number(value["loss"]) if value["loss"] >= 0.001 else "<0.001"]
+            + [number(value["loss"]) if value["loss"] >= 0.001 else "<" + number(0.001)]
             + [tr("for “{truth:class}”", truth=value["truth"])]
             + [tr("× {n}", n=gain) if gain > 1 else ""]
             + [signed(gain * slope) for slope in value["score_gradient"]]

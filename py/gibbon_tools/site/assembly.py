@@ -15,12 +15,14 @@ from gibbon_tools.site.assets import Asset, asset
 from gibbon_tools.site.card import card
 from gibbon_tools.site.javascript import bundle, late_modules, node_modules
 from gibbon_tools.site.laboratory import laboratory_packs
+from gibbon_tools.site.languages import ORIGINAL, Language
 from gibbon_tools.site.licences import licences
 from gibbon_tools.site.offline import with_offline_support
 from gibbon_tools.site.outline import FILES, WHOLE
 from gibbon_tools.site.packs import pack
-from gibbon_tools.site.pages import Pages, font_preloads, fonts, style_element
-from gibbon_tools.site.posters import Cover, opening_poster, photo_poster
+from gibbon_tools.site.pages import Pages, font_preloads, style_element, stylesheet
+from gibbon_tools.site.posters import LANGUAGE_PACK, Cover, opening_poster, photo_poster
+from gibbon_tools.site.typefaces import fonts
 
 SLOT = re.compile(rb"@@asset:([\w./-]+)@@")  # static/js/page/copy.js fills the same slots
 MODELS_SLOT = "@@models@@"
@@ -59,17 +61,22 @@ def assemble(
     url: str = "",
     large: Sequence[str] = models.EVERY,
     *,
+    language: Language = ORIGINAL,
     assignment: bool = False,
 ) -> Site:
-    """All but the files of the `large` models that it offers, which are made only when wanted.
+    """One language's site, but for the `large` models that it offers: those are made when wanted.
 
     `url` is the address of the folder that the site will be served from, if that is known.
     """
-    typefaces, laboratory, photo = fonts(), laboratory_packs(), small_downloads(weights)
-    contents = runtimes() | laboratory | page_packs() | photo
-    cover = Cover(opening_poster(laboratory), photo_poster(laboratory, photo) if photo else {})
+    typefaces, laboratory = fonts(stylesheet(language)), laboratory_packs()
+    photo = small_downloads(weights)
+    twins = photo_poster(laboratory, photo) if photo else {}
+    if language.files():
+        laboratory[LANGUAGE_PACK] = pack(language.files())
+    cover = Cover(opening_poster(laboratory), twins)
+    contents = runtimes() | laboratory | page_packs(language) | photo
     assets = [asset(name, content) for name, content in contents.items()]
-    pages = Pages(licences(), assignment=assignment)
+    pages = Pages(licences(), language, assignment=assignment)
 
     # In the single file, the companion pages borrow the lesson's own style element.
     for name, html in pages.companions('<style id="styles"></style>', single_file=True).items():
@@ -79,17 +86,18 @@ def assemble(
     assets.append(asset("copy/shell", shell))
 
     font_paths = {name: f"assets/{digest([font])}.woff2" for name, font in typefaces.items()}
-    head = style_element(font_paths)
+    font_urls = {name: language.root + path for name, path in font_paths.items()}
+    head = style_element(font_urls, language)
     documents = pages.companions(head, single_file=False)
-    head += font_preloads(font_paths)
-    cover, files = cover.hosted(card(cover.opening, typefaces), url)
+    head += font_preloads(font_urls)
+    cover, files = cover.hosted(card(cover.opening, typefaces), url, language.root)
     for page in FILES:
         documents[page] = pages.lesson(head, assets + listed, cover, page=page, single_file=False)
-    files |= pages.notebooks
+    own = pages.notebooks | {name: html.encode() for name, html in documents.items()}
     files |= {each.path: each.gzipped for each in assets}
     files |= {font_paths[name]: font for name, font in typefaces.items()}
-    files |= {name: html.encode() for name, html in documents.items()}
-    files = with_offline_support(files, [models.stem(name) for name in large])
+    files |= {language.folder + name: content for name, content in own.items()}
+    files = with_offline_support(files, [models.stem(name) for name in large], language)
     return Site(files, {each.name: each for each in assets}, shell)
 
 
@@ -102,7 +110,11 @@ def single_file_shell(
         for name, font in typefaces.items()
     }
     html = pages.lesson(
-        style_element(font_urls), assets + listed, cover, page=WHOLE, single_file=True
+        style_element(font_urls, pages.language),
+        assets + listed,
+        cover,
+        page=WHOLE,
+        single_file=True,
     )
     slots = "".join(slot(each.name, f"@@asset:{each.name}@@") for each in assets) + MODELS_SLOT
     body, end, rest = html.rpartition("</body>")
@@ -123,9 +135,9 @@ def runtimes() -> Files:
     }
 
 
-def page_packs() -> Files:
+def page_packs(language: Language) -> Files:
     """The page's own Python. Widgets come late, since the opening needs none of its own."""
-    early: Files = {}
+    early = language.files()
     for pattern in ON_THE_PAGE:
         early |= read_tree(PYTHON, pattern)
     late: Files = {}

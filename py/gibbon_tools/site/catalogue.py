@@ -1,4 +1,7 @@
-"""Writes locales/messages.pot, which lists all that a reader sees: `python3 dev.py messages`."""
+"""Lists all that a reader sees in locales/messages.pot, and brings each translation into line.
+
+Run it with `python3 dev.py messages`.
+"""
 
 import io
 import re
@@ -10,14 +13,17 @@ from babel.messages.extract import extract
 from babel.messages.pofile import write_po
 
 from gibbon_tools.site import PYTHON, SOURCES, read_tree
+from gibbon_tools.site.languages import TEMPLATE, Language, codes, fault, forms, language, read
 from gibbon_tools.site.markup import messages_in
 from gibbon_tools.site.outline import FILES, WHOLE
-from gibbon_tools.site.pages import Pages, stylesheet
+from gibbon_tools.site.pages import GENERATED_TEXT, Pages, stylesheet
 
-TEMPLATE = SOURCES / "locales" / "messages.pot"
 KEYWORDS = {"tr": None, "plural": (1, 2)}
 CODE = (("python", PYTHON, "gibbon*/**/*.py"), ("javascript", SOURCES, "static/js/*/*.js"))
-GENERATED_TEXT = re.compile(r'\bcontent: *"([^"]*[a-z]{2}[^"]*)"')
+NOISE = re.compile(
+    rb'"(POT-Creation-Date: |Generated-By: |Report-Msgid-Bugs-To: |PO-Revision-Date: YEAR'
+    rb"|Last-Translator: FULL|Language-Team: .*LL@).*\n"
+)
 HEADER = """\
 # All that a reader of Panda to Gibbon sees. Written by `python3 dev.py messages`.
 # Keep each {blank} and <tag>…</tag> as it is spelt; move it wherever your language wants."""
@@ -26,9 +32,9 @@ Found = Iterator[tuple[str | tuple[str, ...], str]]  # a message or its plural f
 
 
 def code_messages() -> Found:
-    for language, root, pattern in CODE:
+    for kind, root, pattern in CODE:
         for name, source in read_tree(root, pattern).items():
-            for _, message, _, _ in extract(language, io.BytesIO(source), KEYWORDS):
+            for _, message, _, _ in extract(kind, io.BytesIO(source), KEYWORDS):
                 yield message, name
 
 
@@ -57,12 +63,39 @@ def template(found: Found) -> bytes:
     catalogue = Catalog(project="panda-to-gibbon", header_comment=HEADER, charset="utf-8")
     for message, place in found:
         catalogue.add(message, locations=[(place, 0)])
+    return written(catalogue)
+
+
+def written(catalogue: Catalog) -> bytes:
     for entry in catalogue:
-        entry.flags.clear()  # Babel takes the "% o" of "5% of" for a blank.
+        entry.flags &= {"fuzzy"}  # Babel takes the "% o" of "5% of" for a blank.
     file = io.BytesIO()
-    write_po(file, catalogue, width=0, include_lineno=False)
-    return re.sub(rb'"(POT-Creation-Date|Generated-By): .*\n', b"", file.getvalue())
+    write_po(file, catalogue, width=0, include_lineno=False, ignore_obsolete=True)
+    return NOISE.sub(b"", file.getvalue())
+
+
+def awaiting(translation: Language, english: Catalog) -> list[str]:
+    """The messages that show in English: new, changed since they were translated, or doubtful."""
+    done = {entry.id for entry in translation.usable}
+    return [forms(entry.id)[0] for entry in english if entry.id and entry.id not in done]
+
+
+def faults(translation: Language) -> list[str]:
+    found = ((entry, fault(entry)) for entry in translation.catalogue if entry.id)
+    return [f"{forms(entry.id)[0]!r}: {why}" for entry, why in found if why and not entry.fuzzy]
+
+
+def update(translation: Language, english: Catalog) -> None:
+    """A changed message keeps its old translation as a suggestion: fuzzy, and so not shown."""
+    catalogue = read(translation.file, translation.locale)
+    catalogue.update(english, keep_user_comments=True)
+    translation.file.write_bytes(written(catalogue))
 
 
 if __name__ == "__main__":
     TEMPLATE.write_bytes(template(chain(page_messages(), code_messages())))
+    for each in map(language, codes()[1:]):
+        update(each, read(TEMPLATE))
+        for problem in faults(each):
+            print(f"{each.file.name}: {problem}")
+        print(f"{each.file.name}: {len(awaiting(each, read(TEMPLATE)))} messages to translate")

@@ -15,10 +15,11 @@ from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 from babel.numbers import get_decimal_symbol, get_group_symbol
+from jinja2.utils import htmlsafe_json_dumps
 
 from gibbon.errors import quoted
 from gibbon.lab.language import LANGUAGE
-from gibbon.lab.messages import FORMATS
+from gibbon.lab.messages import FORMATS, tr
 from gibbon_tools.errors import UserError
 from gibbon_tools.site import SOURCES
 
@@ -27,6 +28,7 @@ TEMPLATE = FOLDER / "messages.pot"
 ENGLISH = "en"
 TAGS = {ENGLISH: "en-GB", "zh": "zh-Hans"}  # where a code alone would say too little
 NAMES = {"zh": "简体中文"}
+INVITATION = tr("Read this page in English")  # each translation names its own language
 BLANK, TAG = re.compile(r"\{(\w+)(?::(\w+))?\}"), re.compile(r"<(/?)([a-z]\w*)>")
 CLASS_FORMATS = {name for name in FORMATS if "class" in name}
 GROUPED_FROM = {"es": 10_000}  # CLDR's minimumGroupingDigits, which Babel leaves out
@@ -64,6 +66,10 @@ class Language:
         return own[0].upper() + own[1:]
 
     @property
+    def invitation(self) -> str:
+        return self.messages.get(INVITATION, self.name if self.folder else INVITATION)
+
+    @property
     def file(self) -> Path:
         return FOLDER / f"{self.code}.po"
 
@@ -86,7 +92,9 @@ class Language:
 
     def used_in(self, suffix: str) -> dict[str, str]:
         """The messages of one kind of source file."""
-        return {key: self.messages[key] for key in english_ids(suffix) if key in self.messages}
+        return {
+            key: self.messages[key] for key in sorted(english_ids(suffix)) if key in self.messages
+        }
 
     @functools.cached_property
     def for_python(self) -> dict[str, Any]:
@@ -112,6 +120,16 @@ class Language:
         content = json.dumps(self.for_python, ensure_ascii=False).encode()
         return {"gibbon/lab/language.json": content} if self.for_python else {}
 
+    def tr(self, message: str, **blanks: object) -> str:
+        with self.spoken():
+            return tr(message, **blanks)
+
+    def script(self, code: bytes) -> str:
+        """A bundle of JavaScript, with the messages that static/js/shared/messages.js reads."""
+        messages = self.used_in(".js")
+        start = f"globalThis.gibbonMessages={htmlsafe_json_dumps(messages)};" if messages else ""
+        return start + code.decode().strip()
+
     @contextmanager
     def spoken(self) -> Iterator[None]:
         """While this lasts, `tr` and the number formats of this process are in this language."""
@@ -123,18 +141,23 @@ class Language:
             LANGUAGE.update(before)
 
 
+ORIGINAL = Language(ENGLISH)
+
+
 def codes() -> list[str]:
     return [ENGLISH, *sorted(file.stem for file in FOLDER.glob("*.po"))]
 
 
 @functools.cache
-def language(code: str = ENGLISH) -> Language:
+def language(code: str) -> Language:
     """The language for a code as people write it: ES, es-MX, zh_CN."""
     spelt = {each.lower(): each for each in codes()}
     typed = code.strip().lower().replace("-", "_")
     found = spelt.get(typed) or spelt.get(typed.partition("_")[0])
     if not found:
         raise UserError(f"--language must be one of {', '.join(codes())}, not {quoted(code)}")
+    if found == ENGLISH:
+        return ORIGINAL
     return Language(found) if found == code else language(found)
 
 
@@ -177,6 +200,9 @@ def fault(entry: Message) -> str:
             return f"{blank} is missing" if (name, style) in wanted else f"{blank} is not a blank"
         if {"{", "}"} & set(BLANK.sub("", text)):
             return "a brace is out of place"
+        on_a_page = any(".html" in place for place, _ in entry.locations)
+        if on_a_page and len(BLANK.findall(text)) > len(BLANK.findall(source)):
+            return "a blank is repeated"
         if Counter(TAG.findall(text)) != Counter(TAG.findall(source)) or not is_nested(text):
             return "its <tags> differ from the English, or do not close in order"
     return ""

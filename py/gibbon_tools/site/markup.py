@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from bs4 import BeautifulSoup
 from bs4.element import Comment, Doctype, NavigableString, PageElement, Tag
@@ -25,41 +26,76 @@ INLINE = {
 }
 APART = {"kicker", "number"}  # classes of a span that heads a sentence, and is no part of it
 SENTENCE_HOLDERS = {"dd", "h1", "h2", "h3", "li", "p", "span", "summary", "td", "th"}
-NOT_PROSE = "pre, script, style, mi, [translate=no]"
+NOT_PROSE = ("pre", "script", "style", "mi")
+
+
+class Run(NamedTuple):
+    message: str
+    nodes: list[PageElement]
+    elements: dict[str, Tag]  # by their names in the message
+
+
+class Markup:
+    """A parsed page. Until `restore`, whatever is not prose has been emptied."""
+
+    def __init__(self, html: str) -> None:
+        # With no special containers, the text inside a <template> is text like any other.
+        self.page = BeautifulSoup(html, "html.parser", string_containers={})
+        for remark in self.page.find_all(string=lambda text: isinstance(text, Comment)):
+            remark.extract()
+        apart = self.page.find_all(
+            lambda tag: tag.name in NOT_PROSE or tag.get("translate") == "no"
+        )
+        self.emptied = [(tag, [node.extract() for node in list(tag.contents)]) for tag in apart]
+
+    def restore(self) -> None:
+        for tag, contents in self.emptied:
+            tag.extend(contents)
+
+    def runs(self) -> Iterator[Run]:
+        return runs_in(self.page)
+
+    def attributes(self) -> Iterator[tuple[Tag, str, str]]:
+        """Each worded attribute's element, name and message."""
+        for element in self.page.find_all():
+            described = (element.get("name") or element.get("property")) in WORDED_METAS
+            for name in ["content"] if described else WORDED_ATTRIBUTES:
+                if WORD.search(text := str(element.get(name, ""))):
+                    yield element, name, tidy(text)
+
+    def bare_texts(self) -> list[NavigableString]:
+        """Figures with no words, as in a table or a formula."""
+        return [
+            text
+            for text in self.page.find_all(string=re.compile(r"\d"))
+            if not WORD.search(text) and not text.find_parent(["code", "textarea"])
+        ]
 
 
 def messages_in(html: str) -> Iterator[tuple[str, str]]:
     """Each message, and the id of the section that it stands in."""
-    page = BeautifulSoup(html, "html.parser", string_containers={})
-    for template in page.find_all("template"):  # selectors do not look inside one
-        template.unwrap()
-    for remark in page.find_all(string=lambda text: isinstance(text, Comment | Doctype)):
-        remark.extract()
-    for element in page.select(NOT_PROSE):
-        element.clear()
-    for text, node in (*texts_in(page), *attributes_in(page)):
+    markup = Markup(html)
+    found: list[tuple[str, PageElement]] = [(run.message, run.nodes[0]) for run in markup.runs()]
+    for text, node in found + [(text, element) for element, _, text in markup.attributes()]:
         section = node.find_parent("section", id=True)
-        yield re.sub(r"[ \n]+", " ", text).strip(), str(section["id"]) if section else ""
+        yield text, str(section["id"]) if section else ""
 
 
-def attributes_in(page: Tag) -> Iterator[tuple[str, PageElement]]:
-    for element in page.find_all():
-        described = (element.get("name") or element.get("property")) in WORDED_METAS
-        names = ["content"] if described else WORDED_ATTRIBUTES
-        for name in names:
-            if WORD.search(text := str(element.get(name, ""))):
-                yield text, element
+def tidy(text: str) -> str:
+    return re.sub(r"[ \n]+", " ", text).strip()
 
 
-def texts_in(parent: Tag) -> Iterator[tuple[str, PageElement]]:
-    for inline, group in groupby(parent.children, is_inline):
+def runs_in(parent: Tag) -> Iterator[Run]:
+    children = (node for node in parent.children if not isinstance(node, Doctype))
+    for inline, group in groupby(children, is_inline):
         nodes = list(group)
         if inline and is_message(nodes, parent):
-            yield spelt(nodes, Counter()), nodes[0]
+            elements: dict[str, Tag] = {}
+            yield Run(tidy(spelt(nodes, Counter(), elements)), nodes, elements)
             nodes = [each for node in nodes for each in formulas_in(node)]
         for node in nodes:
             if isinstance(node, Tag) and node.name != "code":
-                yield from texts_in(node)
+                yield from runs_in(node)
 
 
 def is_inline(node: PageElement) -> bool:
@@ -89,7 +125,7 @@ def has_words(element: Tag) -> bool:
     return element.name != "math" and bool(WORD.search(element.get_text()))
 
 
-def spelt(nodes: list[PageElement], used: Counter[str]) -> str:
+def spelt(nodes: list[PageElement], used: Counter[str], elements: dict[str, Tag]) -> str:
     text = ""
     for node in nodes:
         if not isinstance(node, Tag):
@@ -98,8 +134,10 @@ def spelt(nodes: list[PageElement], used: Counter[str]) -> str:
         name = name_of(node)
         used[name] += 1
         name += str(used[name]) if used[name] > 1 else ""
-        if node.name != "math" and (node.get_text().strip() or node.select("[data-piece]")):
-            text += f"<{name}>{spelt(node.contents, used)}</{name}>"
+        elements[name] = node
+        holds_value = node.find(attrs={"data-piece": True})
+        if node.name != "math" and (node.get_text().strip() or holds_value):
+            text += f"<{name}>{spelt(node.contents, used, elements)}</{name}>"
         else:
             text += f"{{{name}}}"
     return text

@@ -3,9 +3,11 @@
 import json
 import re
 
+from gibbon.lab.messages import tr
 from gibbon_tools.cache import digest
 from gibbon_tools.site import SOURCES, Files
 from gibbon_tools.site.assets import integrity
+from gibbon_tools.site.languages import Language
 
 # Without one of these the chapters cannot run. Any other file is stored if it can be.
 ESSENTIAL = re.compile(
@@ -13,7 +15,6 @@ ESSENTIAL = re.compile(
 )
 WEB_MANIFEST = {
     "name": "Panda to Gibbon",
-    "description": "Train a neural network, then fool it.",
     "start_url": ".",
     "display": "standalone",
     "background_color": "#17151d",
@@ -22,14 +23,16 @@ WEB_MANIFEST = {
 }
 
 
-def with_offline_support(files: Files, models: list[str]) -> Files:
+def with_offline_support(files: Files, models: list[str], language: Language) -> Files:
     """`files`, each page stamped with the release, and a service worker that stores them all.
 
     `models` are the recipes of the large models, which only the page stores.
     """
+    with language.spoken():
+        about = {"lang": language.tag, "description": tr("Train a neural network, then fool it.")}
     files = files | {
-        "icon.svg": (SOURCES / "static" / "icon.svg").read_bytes(),
-        "app.webmanifest": json.dumps(WEB_MANIFEST).encode(),
+        f"{language.folder}icon.svg": (SOURCES / "static" / "icon.svg").read_bytes(),
+        f"{language.folder}app.webmanifest": json.dumps(WEB_MANIFEST | about).encode(),
     }
     version = digest(files.values())
     stamp = f'<meta name="release" content="{version}"></head>'.encode()
@@ -42,7 +45,8 @@ def with_offline_support(files: Files, models: list[str]) -> Files:
     essential = [name for name in files if ESSENTIAL.search(name)]
     release = json.dumps(
         {"version": version, "files": hashes, "essential": essential, "models": models}
+        | {"root": language.root or "."}
     )
     script = (SOURCES / "static" / "js" / "offline.js").read_bytes()
     worker = f"const release = {release};\n".encode() + script
-    return files | pages | {"offline.js": worker}
+    return files | pages | {f"{language.folder}offline.js": worker}

@@ -15,7 +15,7 @@ from gibbon_tools.site import Files, write_tree
 RECORD = "built-files.txt"  # the files that builds wrote here: the only ones a build may remove
 HEADING = "# Written by gibbon build, which replaces or removes only the files listed here."
 COPY_MARK = b'<script type="text/plain" id="asset:pyodide.wasm">'
-OUR_KIND_OF_NAME = re.compile(r"(assets/)?\w[\w.-]*")
+OUR_KIND_OF_NAME = re.compile(r"(\w+/)?\w[\w.-]*")
 
 
 def write_site(files: Files, folder: Path) -> None:

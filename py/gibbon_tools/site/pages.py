@@ -1,5 +1,6 @@
 """Renders the lesson and its companion pages from the Jinja templates."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -13,43 +14,48 @@ from gibbon.chapters.code.table import EXERCISES
 from gibbon.chapters.language.settings import QUESTIONS
 from gibbon.chapters.pencil import rules
 from gibbon.data.classes import CLASSES
-from gibbon.lab.messages import tr
 from gibbon.lab.settings import downloads_of, settings_of
 from gibbon_tools.homework.assignment import KEY, listing_of, without_links_to_key
 from gibbon_tools.homework.notebooks import link_to, notebooks
-from gibbon_tools.site import CHAPTERS, SOURCES, Files, outline, read_tree
+from gibbon_tools.site import CHAPTERS, SOURCES, languages, outline, read_tree
 from gibbon_tools.site.assets import Asset
-from gibbon_tools.site.javascript import bundle, lowered, node_modules
+from gibbon_tools.site.javascript import bundle, lowered
+from gibbon_tools.site.languages import ORIGINAL, Language
 from gibbon_tools.site.licences import Licence
 from gibbon_tools.site.listings import highlighted, source_of
 from gibbon_tools.site.posters import BARE, Cover
 from gibbon_tools.site.result_keys import check_keys
+from gibbon_tools.site.translation import translated
+from gibbon_tools.site.typefaces import FONT_URL, extra_faces
 
 ICON = SOURCES / "static" / "icon.svg"
-FONT_URL = re.compile(r"""url\(["']?(fonts/[\w-]+\.woff2)["']?\)""")
+GENERATED_TEXT = re.compile(r'\bcontent: *"([^"]*[a-z]{2}[^"]*)"')
 LOCAL_LINK = re.compile(r'href="(?:\./(?=[?#"])|(?:\./)?(?P<page>[\w-]+)\.html)\??')
 
 
-def stylesheet() -> str:
+def stylesheet(language: Language = ORIGINAL) -> str:
     """The shared rules, and then each chapter's own."""
     folder = SOURCES / "static" / "css"
     sheets = read_tree(folder, "*.css") | read_tree(folder, "*/*.css")
     sheets |= read_tree(CHAPTERS, "*/style.css")
-    return b"\n".join(sheets.values()).decode()
 
+    def reworded(found: re.Match[str]) -> str:
+        words = language.messages.get(found[1], found[1])
+        return f"content: {json.dumps(words, ensure_ascii=False)}".replace("<", "\\3c ")
 
-def fonts() -> Files:
-    """The font files that the stylesheet names, from their Fontsource packages."""
-    files = node_modules().glob("@fontsource-variable/*/files/*.woff2")
-    available = {f"fonts/{file.name}": file for file in files}
-    return {name: available[name].read_bytes() for name in FONT_URL.findall(stylesheet())}
+    css = GENERATED_TEXT.sub(reworded, b"\n".join(sheets.values()).decode())
+    return css + extra_faces(language)
 
 
 class Pages:
     """The templates, to be rendered both for the hosted site and for the single file."""
 
-    def __init__(self, licences: list[Licence], *, assignment: bool = False) -> None:
-        self.assignment, self.notebooks = assignment, notebooks(assignment=assignment)
+    def __init__(
+        self, licences: list[Licence], language: Language = ORIGINAL, *, assignment: bool = False
+    ) -> None:
+        self.language, self.assignment = language, assignment
+        with language.spoken():
+            self.notebooks = notebooks(assignment=assignment)
         self.templates = Environment(
             loader=FileSystemLoader([SOURCES, SOURCES / "templates", CHAPTERS]),
             autoescape=True,
@@ -66,7 +72,9 @@ class Pages:
             SCRIPTED={file.parent.name for file in CHAPTERS.glob("*/widget.py")},
             SAMPLE_QUESTIONS=QUESTIONS,
             pencil=rules,
-            tr=tr,
+            tr=language.tr,  # for the posters, whose words depend on their results
+            LANGUAGE=language,
+            LANGUAGES=[languages.language(code) for code in languages.codes()],
         )
         filters: list[Any] = [
             check_keys,
@@ -89,9 +97,10 @@ class Pages:
                 "assets": {asset.name: asset.entry() for asset in assets},
                 "embedded": single_file,
                 "sharingTheWorker": sharing,
-                "worker": bundle("worker/main.js").decode(),
+                "root": self.language.root,
+                "worker": self.language.script(bundle("worker/main.js")),
             },
-            boot=bundle("page/boot.js", form="iife").decode().strip(),
+            boot=self.language.script(bundle("page/boot.js", form="iife")),
             single_file=single_file,
         )
         return self.render("index.html", head, boot, cover, page=page, single_file=single_file)
@@ -102,7 +111,8 @@ class Pages:
         if self.assignment:
             del names[KEY]
         return {
-            name: self.render(f"pages/{name}", head, "", single_file=single_file) for name in names
+            name: self.render(f"pages/{name}", head, "", page=name, single_file=single_file)
+            for name in names
         }
 
     def render(
@@ -127,11 +137,13 @@ class Pages:
             cover=lambda: cover,
             cover_script=lambda: Markup(dial),
             notebook_link=lambda name: link_to(name, self.notebooks, single_file=single_file),
+            language_script=lambda: Markup(script_element("page/languages.js")),
             single_file=single_file,
         )
         html = self.templates.get_template(template).render(page=page)
         html = without_links_to_key(html) if self.assignment else html
-        return LOCAL_LINK.sub(link_within_copy, html) if single_file else html
+        html = LOCAL_LINK.sub(link_within_copy, html) if single_file else html
+        return translated(html, self.language)
 
 
 def script_element(entry: str, *, module: bool = False) -> str:
@@ -147,12 +159,11 @@ def link_within_copy(link: re.Match[str]) -> str:
 
 def font_preloads(font_urls: Mapping[str, str]) -> str:
     """Fonts that come before the first layout save laying the whole lesson out twice."""
-    links = (
-        f'<link rel="preload" as="font" href="{url}" crossorigin>' for url in font_urls.values()
-    )
+    urls = [url for name, url in font_urls.items() if "-latin-w" in name or "-greek-" in name]
+    links = (f'<link rel="preload" as="font" href="{url}" crossorigin>' for url in urls)
     return "".join(links)
 
 
-def style_element(font_urls: Mapping[str, str]) -> str:
-    css = FONT_URL.sub(lambda font: f"url({font_urls[font[1]]})", lowered(stylesheet()))
+def style_element(font_urls: Mapping[str, str], language: Language) -> str:
+    css = FONT_URL.sub(lambda font: f"url({font_urls[font[1]]})", lowered(stylesheet(language)))
     return f'<style id="styles">{css}</style>'

@@ -20,6 +20,7 @@ from gibbon_tools.site.laboratory import toolchain_key
 from gibbon_tools.site.packs import unpack
 
 PICTURE = "data:image/webp;base64,"
+LANGUAGE_PACK = "python/opening-language"
 PHOTO_KEYS = ["original", "attacked", "before_top", "after_top", "fooled", "largest_change"]
 # Runs a chapter at its default settings, to its end or until it has given the key `until`.
 RUN = """
@@ -50,13 +51,13 @@ class Cover(NamedTuple):
     photo: Values
     card: str = ""
 
-    def hosted(self, card: bytes, url: str) -> tuple["Cover", Files]:
+    def hosted(self, card: bytes, url: str, root: str) -> tuple["Cover", Files]:
         """On a host the photographs are files, so that the panda does not wait behind them."""
         files, photo = {"card.png": card}, dict(self.photo)
         for key in sorted(photo.keys() & {"original", "attacked"}):
-            photo[key] = f"assets/poster-{key}.{digest([self.photo[key]])}.webp"
-            files[photo[key]] = file_of(self.photo[key])
-        return Cover(self.opening, photo, f"{url}card.png"), files
+            path = f"assets/poster-{key}.{digest([self.photo[key]])}.webp"
+            photo[key], files[path] = root + path, file_of(self.photo[key])
+        return Cover(self.opening, photo, f"{url or root}card.png"), files
 
 
 BARE = Cover({}, {})
@@ -87,6 +88,7 @@ def poster(chapter: str, laboratory: Files, inputs: Files, until: str = "") -> V
         if Path(name).parent.parent.name != "chapters" or Path(name).parent.name == chapter
     ]
     key = [toolchain_key(), chapter, digest([Path(__file__).read_bytes(), *code, *inputs.values()])]
+    key.append(digest([laboratory.get(LANGUAGE_PACK, b"")]))
     result: Values = json.loads(cached("posters", key, run))
     return result
 

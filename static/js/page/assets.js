@@ -22,7 +22,7 @@ export const located = ({ path, ...facts }) => ({
   cache,
   // Read late, because a model's pieces in the single file would otherwise all be copied at once.
   get url() {
-    if (!manifest.embedded) return new URL(path, location).href;
+    if (!manifest.embedded) return new URL(manifest.root + path, location).href;
     return `data:;base64,${document.getElementById(`asset:${facts.name}`)?.textContent}`;
   },
 });

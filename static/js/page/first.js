@@ -1,7 +1,9 @@
 // Inlined in the head of every page, so that it has run before anything is painted.
-import { asked } from "./route.js";
+import { asked, translation } from "./route.js";
 
 const { dataset } = document.documentElement;
+
+if (translation() && !dataset.file) location.replace(translation()); // the lesson's pages ask `route`
 
 dataset.scripts = "allowed"; // see templates/blocked.html
 

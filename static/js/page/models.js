@@ -3,7 +3,7 @@
 import { damaged, download, openStore } from "../shared/loader.js";
 import { distrustCache, entry, located, manifest } from "./assets.js";
 
-const STORE = manifest.embedded ? undefined : `panda-to-gibbon ${new URL(".", location)} models`;
+const STORE = manifest.embedded ? undefined : `panda-to-gibbon ${new URL(manifest.root || ".", location)} models`;
 
 const isLarge = (name) => !manifest.assets[`files/${name}`];
 const isHeld = (name) =>

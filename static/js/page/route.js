@@ -16,9 +16,23 @@ function betterAddress() {
   return page && page !== document.documentElement.dataset.file && page + location.search + location.hash;
 }
 
+/** This address's parameters, for the same page in another language. */
+export const sameQuery = () =>
+  new URLSearchParams([...new URLSearchParams(location.search)].filter(([key]) => key.trim().toLowerCase() !== "lang"));
+
+/** The address of this page in the language that `?lang=` names, unless this is that one. */
+export function translation() {
+  const wanted = asked("lang").at(-1)?.replace("-", "_");
+  const [found] = [wanted, wanted?.split("_")[0]].flatMap((code) =>
+    [...document.querySelectorAll("link[hreflang]")].filter((link) => link.dataset.code.toLowerCase() === code),
+  );
+  if (!found || found.hreflang === document.documentElement.lang) return;
+  return Object.assign(new URL(found.href), { search: sameQuery(), hash: location.hash }).href;
+}
+
 /** Go there, in place of this entry in the history. True if the page is on its way out. */
 export function route() {
-  const address = betterAddress();
+  const address = translation() || betterAddress();
   if (address) location.replace(address);
   return Boolean(address);
 }

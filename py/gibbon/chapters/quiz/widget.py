@@ -33,7 +33,7 @@ class Quiz(Widget):
     depends_on = ()
 
     def setup(self) -> None:
-        self.questions = self.find_all(".answers")
+        self.questions = self.find_all(".stage .answers")
         self.items = [f"quiz.{index + 1}" for index in range(len(self.questions))]
         self.letters: list[str | None] = [None] * len(self.questions)  # each first choice
         on(self.find(".stage"), "click", lambda _: self._keep())
@@ -41,7 +41,7 @@ class Quiz(Widget):
         WORK.watch("quiz.", self._recall)
 
     def run(self) -> None:
-        key = [each.getAttribute("data-letter") for each in self.find_all(".answer[data-reveal]")]
+        key = [each.getAttribute("data-letter") for each in self.find_all(".stage [data-reveal]")]
         right = sum(given == wanted for given, wanted in zip(self.letters, key))
         answered = len(key) - self.letters.count(None)
         self.on_result(
