@@ -47,7 +47,6 @@ class Screen:
 
     def __init__(self, dialog: "Element") -> None:
         self.dialog, self.inside = dialog, dialog.firstElementChild
-        on(dialog, "click", lambda _: dialog.close())
         on(dialog, "close", lambda _: self.leave())
         on(self.inside, "fullscreenchange", lambda _: self.is_full() or dialog.close())
 

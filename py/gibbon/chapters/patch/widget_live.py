@@ -8,6 +8,7 @@ from gibbon.data.photo_size import SIDE
 from gibbon_page.dom import Debounced, draw, erase, make
 from gibbon_page.engine import Picture
 from gibbon_page.real.camera import Viewfinder
+from gibbon_page.real.photo_files import bytes_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,16 +19,17 @@ if TYPE_CHECKING:
     from gibbon_page.real.widget import RealWidget
 
 FRAME_MS = 40
+ROOM_FRAMES, ROOM_GAP_MS = 8, 400
 LANES = 2  # frames with the worker at once, so that a growing sticker holds up no more than one
 
 
 class LiveView:
-    """Calls `judged(frame, top)` with each frame that the network has seen, in order."""
+    """Calls `judged(frame, top, verdicts a second)` for each frame that the network has seen."""
 
     def __init__(
         self,
         widget: "RealWidget",
-        judged: "Callable[[Picture, Any], object]",
+        judged: "Callable[[Picture, Any, int | None], object]",
         ended: "Callable[[str], object]",
     ) -> None:
         self.judged, self.ended = judged, ended
@@ -40,6 +42,8 @@ class LiveView:
         self.lanes = [self.lane(widget, number) for number in range(LANES)]
         self.frames: dict[int, tuple[int, Picture]] = {}
         self.sent = self.shown = 0
+        self.times: list[float] = []
+        self.rate: int | None = None
         self.ticker = Debounced(self.tick, FRAME_MS)
         self.in_view = True
         js.IntersectionObserver.new(self.moved).observe(widget.find(".live"))
@@ -49,9 +53,17 @@ class LiveView:
             serial, frame = self.frames[number]
             if serial > self.shown and self.camera.dialog.open:
                 self.shown = serial
-                self.judged(frame, result["top"])
+                self.judged(frame, result["top"], self.count())
 
         return Errand(widget, f"watch {number}", answered, self.stop)
+
+    def count(self) -> "int | None":
+        """Note a verdict. The rate changes once a second, so that it can be read."""
+        self.times.append(js.performance.now())
+        elapsed = self.times[-1] - self.times[0]
+        if elapsed >= 1000:
+            self.rate, self.times = round(1000 * (len(self.times) - 1) / elapsed), self.times[-1:]
+        return self.rate
 
     async def start(self) -> None:
         await self.camera.open()
@@ -63,6 +75,7 @@ class LiveView:
         self.camera.close()
         self.ticker.cancel()
         erase(self.screen)
+        self.times, self.rate = [], None
         self.ended(problem)
 
     def moved(self, entries: "Any", _observer: object) -> None:
@@ -92,3 +105,29 @@ class LiveView:
         left, top = (video.videoWidth - side) // 2, (video.videoHeight - side) // 2
         self.context.drawImage(video, left, top, side, side, 0, 0, SIDE, SIDE)
         return Picture(self.context.getImageData(0, 0, SIDE, SIDE).data, 0, SIDE, SIDE)
+
+
+class Room:
+    """Frames for the sticker to grow on. They are kept in memory, and nowhere else."""
+
+    def __init__(self) -> None:
+        self.frames: list[Picture] = []
+        self.filming: list[Picture] | None = None
+        self.due = 0.0
+
+    def offer(self, frame: Picture) -> bool:
+        """Keep a frame now and then, while filming. True once there are enough."""
+        if self.filming is None or js.performance.now() < self.due:
+            return False
+        self.due = js.performance.now() + ROOM_GAP_MS
+        self.filming.append(frame)
+        if len(self.filming) == ROOM_FRAMES:
+            self.frames, self.filming = self.filming, None
+        return self.filming is None
+
+    def packed(self) -> "Any":
+        size = 4 * SIDE * SIDE
+        packed = js.Uint8Array.new(size * len(self.frames))
+        for index, frame in enumerate(self.frames):
+            packed.set(bytes_of(frame), size * index)
+        return packed

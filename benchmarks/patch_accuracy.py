@@ -1,0 +1,79 @@
+"""How often the sticker works on the 20 ImageNet photographs that foolbox ships.
+
+    python benchmarks/patch_accuracy.py [--seed N] [--target NAME]
+
+Nothing was tuned on them. The sticker is grown on the page's own kernels, in Pyodide under deno,
+so the seconds are those of one core in a browser. Exits with 1 if a figure falls short.
+"""
+
+import argparse
+import json
+import sys
+
+from gibbon.lab.settings import downloads_of
+from gibbon_tools import supplies
+from gibbon_tools.site import pyodide
+from gibbon_tools.site.laboratory import laboratory_packs
+from gibbon_tools.site.packs import unpack
+from photo_accuracy import held_out_photos
+
+SCRIPT = """
+import json, pathlib, time
+import numpy as np
+import gibbon.worker.bridge  # loads the SIMD kernels
+from gibbon.attacks.patch import noise_disc
+from gibbon.chapters.patch.exam import Exam
+from gibbon.chapters.patch.growth import Nursery
+from gibbon.chapters.patch.settings import SETTINGS
+from gibbon.lab.downloads import Downloads
+from gibbon.lab.shared import Lab
+from gibbon.steps import finish
+
+downloads = Downloads(lambda name: pathlib.Path(name).read_bytes())
+seed, target = json.loads(downloads.read("request"))
+lab, aim = Lab(seed), downloads.classes.find(target)
+photos = list(np.frombuffer(downloads.read("photos"), np.uint8).reshape(-1, 224, 224, 3))
+exam = Exam(downloads.model("mobilenetv2"), aim, photos, 5, seed)
+nursery = Nursery(lab, downloads, aim, SETTINGS["steps"].default)
+discs, seconds, started = {}, {}, time.perf_counter()
+for name, work in ("half grown", nursery.halfway()), ("finished", nursery.finished()):
+    discs[name] = finish(work)["sticker"]
+    seconds[name] = time.perf_counter() - started
+discs["noise"] = noise_disc(lab.rng("patch: noise"))
+shares = {
+    name: [finish(exam.success(disc, size)) for size in (5, 10, 20)] for name, disc in discs.items()
+}
+pathlib.Path("output").write_text(json.dumps([seconds, shares]))
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--target", default="gibbon")
+    options = parser.parse_args()
+    library: dict[str, bytes] = {}
+    for pack in laboratory_packs().values():
+        library |= unpack(pack)
+    inputs = {name: supplies.read(name) for name in downloads_of("patch")}
+    inputs["photos"] = b"".join(photo.tobytes() for photo in held_out_photos())
+    inputs["request"] = json.dumps([options.seed, options.target]).encode()
+    seconds, shares = json.loads(pyodide.run(SCRIPT, library, inputs))
+
+    print(f"Called “{options.target}”, of 100 placings: at a twentieth, a tenth and a fifth")
+    for name, row in shares.items():
+        grown = f"after {seconds[name]:.0f} s" if name in seconds else ""
+        print(f"  {name:<12}", *(f"{share:5.0%}" for share in row), grown)
+    promises = {
+        "90% at a fifth, half grown": shares["half grown"][2] >= 0.9,
+        "half grown within 30 s": seconds["half grown"] <= 30,
+        "90% at a fifth": shares["finished"][2] >= 0.9,
+        "70% at a tenth": shares["finished"][1] >= 0.7,
+        "noise at most 2%": max(shares["noise"]) <= 0.02,
+    }
+    if broken := [promise for promise, kept in promises.items() if not kept]:
+        sys.exit("Falls short of: " + "; ".join(broken))
+
+
+if __name__ == "__main__":
+    main()
