@@ -3,7 +3,7 @@
     python benchmarks/patch_accuracy.py [--seed N] [--target NAME]
 
 Nothing was tuned on them. The sticker is grown on the page's own kernels, in Pyodide under deno,
-so the seconds are those of one core in a browser. Exits with 1 if a figure falls short.
+and the seconds are processor time, as on one core. It fails if a figure falls short.
 """
 
 import argparse
@@ -18,8 +18,8 @@ from gibbon_tools.site.packs import unpack
 from photo_accuracy import held_out_photos
 
 SCRIPT = """
-import json, pathlib, time
-import numpy as np
+import json, pathlib
+import js, numpy as np
 import gibbon.worker.bridge  # loads the SIMD kernels
 from gibbon.attacks.patch import noise_disc
 from gibbon.chapters.patch.exam import Exam
@@ -35,10 +35,10 @@ lab, aim = Lab(seed), downloads.classes.find(target)
 photos = list(np.frombuffer(downloads.read("photos"), np.uint8).reshape(-1, 224, 224, 3))
 exam = Exam(downloads.model("mobilenetv2"), aim, photos, 5, seed)
 nursery = Nursery(lab, downloads, aim, SETTINGS["steps"].default)
-discs, seconds, started = {}, {}, time.perf_counter()
+discs, seconds, started = {}, {}, js.process.cpuUsage()
 for name, work in ("half grown", nursery.halfway()), ("finished", nursery.finished()):
     discs[name] = finish(work)["sticker"]
-    seconds[name] = time.perf_counter() - started
+    seconds[name] = js.process.cpuUsage(started).user / 1e6
 discs["noise"] = noise_disc(lab.rng("patch: noise"))
 shares = {
     name: [finish(exam.success(disc, size)) for size in (5, 10, 20)] for name, disc in discs.items()

@@ -8,7 +8,7 @@ from gibbon_tools.photo_assets import SCIKIT_IMAGE
 from gibbon_tools.photo_reading import read_photo
 
 CREDITS = """\
-The sticker's scenes, also from scikit-image: astronaut Eileen Collins by NASA (public domain), brick
+The sticker's scenes, from scikit-image: astronaut Eileen Collins by NASA (public domain), brick
 and gravel from CC0Textures (CC0), grass by linolafett (CC0), cameraman by Lav Varshney (CC0), coins
 from the Brooklyn Museum and stained tissue from the Center for Microscopy and Molecular Imaging
 (both with no known copyright restrictions). Cropped and resized."""

@@ -6,9 +6,11 @@ def sentence(
 ) -> str:
     return plural(
         "After {n} step, the network says “{target}” in {tenth:percent} of {count} placings on "
-        "{photos} unseen photos when the sticker covers a tenth, and in {fifth:percent} at a fifth.",
+        "{photos} unseen photos when the sticker covers a tenth, and in {fifth:percent} at a "
+        "fifth.",
         "After {n} steps, the network says “{target}” in {tenth:percent} of {count} placings on "
-        "{photos} unseen photos when the sticker covers a tenth, and in {fifth:percent} at a fifth.",
+        "{photos} unseen photos when the sticker covers a tenth, and in {fifth:percent} at a "
+        "fifth.",
         examined,
         target=target,
         photos=photos,

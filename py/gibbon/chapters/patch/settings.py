@@ -2,12 +2,12 @@ from gibbon.lab.messages import tr
 from gibbon.lab.photo_settings import SAMPLES, photo_choice
 from gibbon.lab.settings import Number, Setting, Text
 
-DOWNLOADS = ("classes", "mobilenetv2", "scenes", *[name for name, _ in SAMPLES])
+DOWNLOADS = ("classes", "mobilenetv2", "scenes") + tuple(name for name, _ in SAMPLES)
 PLACING = ("size", "angle", "across", "down")
 
 SETTINGS: dict[str, Setting] = photo_choice() | {
     "target": Text(tr("Make it see"), "gibbon", longest=150),
-    "steps": Number(tr("Steps"), 600, 2, 3000, step=2),
+    "steps": Number(tr("Steps"), 400, 2, 3000, step=2),
     "placings": Number(tr("Placings on each photo"), 4, 1, 20),
     "size": Number(tr("Share of the picture"), 15, 1, 50, unit="hundredths"),
     "angle": Number(tr("Turn"), 0, -180, 180, unit="degrees"),

@@ -204,10 +204,10 @@ class Patch(PhotoWidget):
 
     # The camera.
 
-    def do_watch(self, _button: "Element") -> None:
+    def do_camera_on(self, _button: "Element") -> None:
         self.attempt_in(".watching", self.live.start())
 
-    def do_stop_watching(self, _button: "Element") -> None:
+    def do_camera_off(self, _button: "Element") -> None:
         self.live.stop()
 
     def do_switch_live(self, _button: "Element") -> None:

@@ -14,7 +14,13 @@ if TYPE_CHECKING:
     from gibbon_page.widget import Widget
 
 STRIDE = 3  # hundredths of the picture, to an arrow key
-KEYS = {"+": ("size", 1), "=": ("size", 1), "-": ("size", -1), "[": ("angle", -5), "]": ("angle", 5)}
+KEYS = {
+    "+": ("size", 1),
+    "=": ("size", 1),
+    "-": ("size", -1),
+    "[": ("angle", -5),
+    "]": ("angle", 5),
+}
 
 
 class Handle:

@@ -1,0 +1,47 @@
+"""A film of a printed sticker, for Chromium's fake camera. Pillow makes it, not our own layers."""
+
+import io
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+SIZE = (640, 480)
+FRAMES = 12
+
+
+def printed(sticker):
+    """Ink spreads, is paler than light, and darkens the middle tones; paper is not quite white."""
+    sheet = np.asarray(sticker.filter(ImageFilter.GaussianBlur(2)), float) / 255
+    ink = 0.8 * sheet[..., :3] + 0.2 * sheet[..., :3].mean(axis=2, keepdims=True)
+    sheet[..., :3] = 0.08 + 0.85 * ink**1.15
+    return Image.fromarray((255 * sheet).astype(np.uint8))
+
+
+def held_up(sheet, share, rng):
+    """In perspective: each corner of the sheet strays from where it would be, seen head-on."""
+    width = int(2 * SIZE[1] * np.sqrt(share / np.pi))
+    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+    seen = (square - 0.5 + rng.uniform(-0.08, 0.08, (4, 2))) * width
+    seen += np.array(SIZE) / 2 + rng.uniform(-60, 60, 2)
+    rows = []
+    for (x, y), (u, v) in zip(seen, square * width, strict=True):
+        rows += [[x, y, 1, 0, 0, 0, -u * x, -u * y], [0, 0, 0, x, y, 1, -v * x, -v * y]]
+    mapping = np.linalg.solve(rows, (square * width).ravel())
+    return sheet.resize((width, width)).transform(
+        SIZE, Image.Transform.PERSPECTIVE, tuple(mapping), Image.Resampling.BILINEAR
+    )
+
+
+def film(scene, sticker=None, share=0.2):
+    """Motion JPEG, under an uneven warm lamp, through a soft lens and a noisy sensor."""
+    rng, file = np.random.default_rng(0), io.BytesIO()
+    sheet = sticker and printed(sticker)
+    for _ in range(FRAMES):
+        frame = scene.convert("RGBA").resize(SIZE)
+        if sheet:
+            frame.alpha_composite(held_up(sheet, share, rng))
+        lamp = np.linspace(*rng.uniform(0.7, 1.1, 2), SIZE[0])[:, None] * (1.05, 1, 0.88)
+        light = lamp * np.asarray(frame.convert("RGB").filter(ImageFilter.GaussianBlur(1)))
+        sensed = (light + rng.normal(0, 5, light.shape)).clip(0, 255).astype(np.uint8)
+        Image.fromarray(sensed).save(file, "JPEG", quality=70)
+    return file.getvalue()
