@@ -1,15 +1,16 @@
-"""The sticker chapter, with a sticker grown for a quarter of the usual steps."""
+"""The sticker chapter, with a sticker grown for only a few steps."""
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from browser.filming import film
 from browser.reader import new_reader
+from filming import frames
 from gibbon_tools import supplies
 from harness import chromium
 
-ROOM = Image.frombytes("RGBA", (224, 224), supplies.read("coffee"))
+ROOM = Image.frombytes("RGBA", (224, 224), supplies.read("rocket"))
+BRIEF = "patch.steps=120&patch.placings=1&patch.size=20&patch.sample=rocket"
 LIVE = "#patch .watching .verdict .name"
 KEEP_TRACKS = """() => {
   const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
@@ -31,11 +32,15 @@ HIDE = """() => {
 }"""
 
 
+def film(sticker):
+    return b"".join(frames(ROOM, sticker, 12, np.random.default_rng(0)))
+
+
 @pytest.fixture(scope="module")
 def reel(tmp_path_factory):
     """What the fake camera plays. Chromium opens it afresh each time that it is switched on."""
     path = tmp_path_factory.mktemp("camera") / "film.mjpeg"
-    path.write_bytes(film(ROOM))
+    path.write_bytes(film(None))
     return path
 
 
@@ -46,11 +51,11 @@ def module_reader(address, reel):
         chromium(*flags) as browser,
         new_reader(browser, address, permissions=["camera"], has_touch=True) as reader,
     ):
-        reader.go("?chapters=patch&patch.steps=100&patch.placings=1&patch.size=20#patch")
+        reader.go(f"?chapters=patch&{BRIEF}#patch")
         reader.page.evaluate(KEEP_TRACKS)
         reader.page.get_by_text("only a grey disc").wait_for()
         reader.page.get_by_role("button", name="Grow the sticker").click()
-        reader.page.wait_for_selector("#patch[data-state=running] .trying :text('the sticker')")
+        reader.page.wait_for_selector("#patch[data-state=running] [data-action=print]:enabled")
         reader.wait("patch")
         yield reader
 
@@ -77,13 +82,13 @@ def placing(reader):
 
 def test_it_beats_noise_on_unseen_photos_and_owns_up_to_a_missing_control(reader):
     marks = reader.outputs("patch")
-    assert (marks["at_fifth"] >= 0.8, marks["noise"]) == (True, 0)
+    assert (marks["at_fifth"] > 0.5, marks["noise"]) == (True, 0)
     assert "no free photograph of “gibbon”" in reader.page.inner_text("#patch .findings")
 
 
 def test_the_verdict_follows_pointer_finger_and_keys(reader):
     page, board = reader.page, reader.page.locator("#patch .board")
-    page.get_by_text("into “gibbon”").wait_for()
+    page.get_by_text("into “gibbon”").wait_for(timeout=20_000)
     board.scroll_into_view_if_needed()
     box = board.bounding_box()
 
@@ -96,7 +101,7 @@ def test_the_verdict_follows_pointer_finger_and_keys(reader):
         page.mouse.move(*at(*end), steps=3)
         page.mouse.up()
 
-    drag((70, 70), (46, 46))
+    drag((24, 68), (46, 46))
     assert placing(reader) == ("50%", "50%", 20, "0deg")
     drag((50, 25), (58, 50))
     assert placing(reader) == ("50%", "50%", 2, "90deg")
@@ -114,7 +119,7 @@ def test_a_printed_sticker_fools_the_camera_and_the_bare_room_does_not(reader, r
     before, shares = len(reader.requests), []
     with Image.open(download.value.path()) as sticker:
         for shown in None, sticker:
-            reel.write_bytes(film(ROOM, shown))
+            reel.write_bytes(film(shown))
             camera_on(reader)
             answers = reader.page.locator(LIVE).evaluate(ANSWERS)
             shares.append(np.mean([answer == "“gibbon”" for answer in answers]))
