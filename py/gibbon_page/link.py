@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 SHARED_KEYS = {"seed": "seed", "whitening": "train.whitening"}
 PRESENT = Switch(tr("Presenter mode"), False)
 PRESENT.name = "present"
-PLAIN_KEYS = ["chapters", "present", "whitening", "epsilon"]  # the last two lack their chapter
+# The last two lack their chapter.
+PLAIN_KEYS = ["chapters", "embed", "present", "whitening", "epsilon"]
 
 
 def key_of(chapter: str, name: str) -> str:
@@ -47,6 +48,7 @@ class Link:
         }
         self._values = {key: setting.default for key, setting in self._settings.items()}
         self._saved: list[str] = []  # the keys that a saved copy opens with
+        self._private: list[str] = []  # the keys that no address may hold
         self._watchers: list[Callable[[str, list[str]], object]] = []
 
     def read(self, parameters: list[tuple[str, str]]) -> list[str]:
@@ -78,7 +80,7 @@ class Link:
             unknown = [quoted(name) for name in names if name not in known]
             if unknown:
                 raise SettingError(tr("there is no chapter called {name}", name=any_of(unknown)))
-        elif self._meant_for_us(key):
+        elif key != "embed" and self._meant_for_us(key):  # static/js/page/first.js reads that one
             raise SettingError(tr("there is no such setting"))
 
     def _meant_for_us(self, key: str) -> bool:
@@ -97,6 +99,7 @@ class Link:
             (key, self._settings[key].text(value))
             for key, value in sorted(self._values.items())
             if value != self._settings[key].default or key in self._saved
+            if key not in self._private
         ]
         if self.chapters and (self.chapters != self.on_this_page or "chapters" in self._saved):
             choices.append(("chapters", ",".join(self.chapters)))
@@ -125,6 +128,18 @@ class Link:
             self._values[keys[name]] = parsed[name]
         if names:
             self._tell(chapter, names)
+
+    def confine(self, chapters: list[str]) -> None:
+        """An embedded figure and the pupils' route show these, whatever the address says."""
+        self.chapters = self.on_this_page = chapters
+        self.presenting = False
+        self._saved = [key for key in self._saved if key != "chapters"]
+
+    def keep_private(self) -> None:
+        """On the pupils' route, settings are answers, which a link must not pass on."""
+        self._private = [key for key in self._settings if key not in SHARED_KEYS.values()]
+        for key in self._private:
+            self._values[key] = self._settings[key].default
 
     def choose_chapters(self, chapters: list[str]) -> None:
         self.chapters = chapters

@@ -2,11 +2,19 @@
 
 Each call means what its numpy definition says. In the browser, where numpy has neither BLAS
 nor SIMD, `load` swaps in WebAssembly loops that the build writes from these same definitions.
+Modules that only the real networks use are left out here, so the opening need not download them.
 """
 
 from gibbon.kernels.fusion import elementwise
 from gibbon.kernels.linking import load, use_simd
-from gibbon.kernels.primitives import blend, blend_backward, depthwise, depthwise_backward, matmul
+from gibbon.kernels.primitives import (
+    blend,
+    blend_backward,
+    depthwise,
+    depthwise_backward,
+    matmul,
+    matmul_each,
+)
 
 __all__ = [
     "blend",
@@ -16,5 +24,6 @@ __all__ = [
     "elementwise",
     "load",
     "matmul",
+    "matmul_each",
     "use_simd",
 ]
