@@ -125,7 +125,6 @@ def test_a_printed_sticker_fools_the_camera_and_the_bare_room_does_not(reader, r
             shares.append(np.mean([answer == "“gibbon”" for answer in answers]))
             press(reader, "Stop the camera")
             camera_goes_off(reader)
-    print(shares)
     assert (shares[0], shares[1] >= 0.75) == (0, True)
     assert reader.requests[before:] == []
 

@@ -40,8 +40,9 @@ class LiveView:
         self.context = scratch.getContext("2d", to_js({"willReadFrequently": True}))
         self.context.imageSmoothingQuality = "high"
         self.lanes = [self.lane(widget, number) for number in range(LANES)]
-        self.frames: dict[int, tuple[int, Picture]] = {}
-        self.sent = self.shown = 0
+        self.frames: dict[int, tuple[float, Picture]] = {}  # by lane, with when each was sent
+        self.free_at = [0.0] * LANES
+        self.shown = 0.0
         self.times: list[float] = []
         self.rate: int | None = None
         self.ticker = Debounced(self.tick, FRAME_MS)
@@ -50,9 +51,12 @@ class LiveView:
 
     def lane(self, widget: "RealWidget", number: int) -> Errand:
         def answered(result: "Values") -> None:
-            serial, frame = self.frames[number]
-            if serial > self.shown and self.camera.dialog.open:
-                self.shown = serial
+            (sent, frame), now = self.frames[number], js.performance.now()
+            # A new job goes first, so on a slow device the frames would starve a growing sticker.
+            late = now - sent - LANES * FRAME_MS
+            self.free_at[number] = now + 2 * late if widget.state == "running" else now
+            if sent > self.shown and self.camera.dialog.open:
+                self.shown = sent
                 self.judged(frame, result["top"], self.count())
 
         return Errand(widget, f"watch {number}", answered, self.stop)
@@ -90,12 +94,11 @@ class LiveView:
         self.ticker.request()
         if self.camera.video.readyState < 2:  # it has no frame yet
             return
-        frame = self.middle_square()
+        frame, now = self.middle_square(), js.performance.now()
         draw(self.screen, frame)
         for number, lane in enumerate(self.lanes):
-            if not lane.busy:
-                self.sent += 1
-                self.frames[number] = (self.sent, frame)
+            if not lane.busy and now >= self.free_at[number]:
+                self.frames[number] = (now, frame)
                 lane.send("watch", {}, pixels=frame)
                 return
 
