@@ -40,11 +40,11 @@ def playwright() -> Playwright:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     """Headless Chromium: $GIBBON_CHROMIUM, else the one on PATH, else Playwright's own."""
     found = (shutil.which(name) for name in CHROMIUM_NAMES)
     executable = os.environ.get("GIBBON_CHROMIUM") or next(filter(None, found), None)
-    with playwright().chromium.launch(executable_path=executable) as browser:
+    with playwright().chromium.launch(executable_path=executable, args=flags) as browser:
         yield browser
 
 

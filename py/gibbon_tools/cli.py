@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from gibbon.errors import InputError
-from gibbon_tools import attack, build, mark, run, serve
+from gibbon_tools import attack, build, mark, patch, run, serve
 
 SPELLINGS = {"ε": "epsilon", "−": "-", "×": "x", "→": "->", "≤": "<=", "≥": ">=", "∞": "infinity"}
 SPELLINGS |= {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "±": "+/-"}
@@ -47,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     parser.set_defaults(handler=lambda _: parser.print_help())
-    for command in (serve, build, run, attack, mark):
+    for command in (serve, build, run, attack, patch, mark):
         command.add_command(commands)
 
     try:

@@ -92,7 +92,7 @@ def inputs(experiment: str, options: argparse.Namespace) -> dict[str, object]:
     from gibbon_tools import supplies  # slow to import
 
     given: dict[str, object] = {"downloads": supplies.downloads(options.weights)}
-    if "sample" in options:
+    if "sample" in settings_of(experiment):
         given["pixels"] = supplies.read(settings_of(experiment)["sample"].parse(options.sample))
     return given
 

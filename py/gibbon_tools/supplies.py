@@ -6,10 +6,11 @@ from pathlib import Path
 
 from gibbon.lab.downloads import Downloads
 from gibbon.models import PRETRAINED
-from gibbon_tools import checkpoints, photo_assets, suffix_words
+from gibbon_tools import checkpoints, photo_assets, scenes, suffix_words
 
 MAKERS: dict[str, Callable[[], bytes]] = {
     "classes": photo_assets.class_names,
+    "scenes": scenes.packed,
     "words": suffix_words.words,
     **{name: partial(photo_assets.sample, name) for name in photo_assets.SAMPLES},
 }

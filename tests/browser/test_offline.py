@@ -6,6 +6,7 @@ import pytest
 
 from browser.hosts import host
 from browser.reader import new_reader
+from gibbon_tools.site.languages import ORIGINAL
 from gibbon_tools.site.offline import with_offline_support
 
 STORED = "html[data-offline=ready]"
@@ -39,7 +40,9 @@ def redeployed(files):
             )
             for name, content in files.items()
             if name != "offline.js"
-        }
+        },
+        [],
+        ORIGINAL,
     )
 
 

@@ -6,7 +6,7 @@ from browser.reader import new_reader
 from browser.tour import tour, widgets
 
 # These hand over to the browser (a file, the clipboard, the camera) and have tests of their own.
-HAND_OVER = ("save", "download", "copy", "choose", "camera", "snap")
+HAND_OVER = ("save", "download", "copy", "choose", "camera", "snap", "print", "fill_screen")
 NOT_PRESSED = ", ".join(f"[data-action^={action}]" for action in (*HAND_OVER, "reset"))
 CLICK_EVERYTHING = """skipped => {
   const targets = ".widget :is(button, [type=radio], [type=checkbox], summary)";

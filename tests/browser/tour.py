@@ -1,6 +1,6 @@
 """Visits the widgets one after another, whichever there are."""
 
-WAITS_FOR_THE_READER = {"game"}
+WAITS_FOR_THE_READER = {"game", "patch"}
 SHOWING = ".chapter[data-state]:not([hidden])"
 
 

@@ -8,24 +8,25 @@ import numpy as np
 from gibbon.arrays import Picture
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
+COLOUR_TYPES = {3: 2, 4: 6}  # by the number of channels
 
 
 def chunk(kind: bytes, body: bytes) -> bytes:
     return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
 
-def opening(height: int, width: int) -> bytes:
-    eight_bit_colour = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+def opening(height: int, width: int, channels: int = 3) -> bytes:
+    eight_bit_colour = struct.pack(">IIBBBBB", width, height, 8, COLOUR_TYPES[channels], 0, 0, 0)
     return SIGNATURE + chunk(b"IHDR", eight_bit_colour)
 
 
 def encode(picture: Picture, profile: bytes = b"") -> bytes:
-    """A PNG file of a (height, width, 3) picture, with no metadata unless given an ICC profile."""
-    height, width, _ = picture.shape
+    """A PNG file of an RGB or RGBA picture, with no metadata unless given an ICC profile."""
+    height, width, channels = picture.shape
     rows = b"".join(b"\0" + row.tobytes() for row in picture)  # The zero means "not filtered".
     colours = chunk(b"iCCP", b"ICC\0\0" + zlib.compress(profile)) if profile else b""
     pixels = chunk(b"IDAT", zlib.compress(rows))
-    return opening(height, width) + colours + pixels + chunk(b"IEND", b"")
+    return opening(height, width, channels) + colours + pixels + chunk(b"IEND", b"")
 
 
 def decode_own(data: bytes, side: int) -> Picture | None:

@@ -20,18 +20,30 @@ INSECURE = tr("Browsers offer the camera only to https pages. Choose a file inst
 
 
 class Viewfinder:
-    def __init__(self, dialog: "Element") -> None:
+    def __init__(self, dialog: "Element", modal: bool = True) -> None:
+        self.modal = modal
         self.dialog, self.video = dialog, dialog.querySelector("video")
-        self.switch = dialog.querySelector("[data-action=switch_camera]")
+        self.switch = dialog.querySelector("[data-action^=switch]")
         self.cameras: list[str] = []
         on(dialog, "close", lambda _: self.switch_off())
-        on(js.document, "visibilitychange", lambda _: dialog.close())
+        on(js.document, "visibilitychange", lambda _: self.close())
+
+    def close(self) -> None:
+        """Chromium sends "close" with the next frame, and a hidden tab has none."""
+        self.switch_off()
+        self.dialog.close()
 
     async def open(self) -> None:
         if not js.Reflect.has(js.navigator, "mediaDevices"):
             raise FileError(INSECURE)
         await self.switch_on({"facingMode": "environment"})
-        self.dialog.showModal()
+        if js.document.hidden:  # the reader left while the browser was asking
+            self.switch_off()
+            return
+        if self.modal:
+            self.dialog.showModal()
+        else:
+            self.dialog.show()
         # Browsers list the cameras only once one has been allowed.
         devices = await js.navigator.mediaDevices.enumerateDevices()
         self.cameras = [device.deviceId for device in devices if device.kind == "videoinput"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from gibbon_tools import photo_assets, suffix_words
+from gibbon_tools import photo_assets, scenes, suffix_words
 from gibbon_tools.downloads import Wheel, wheel
 from gibbon_tools.site import SOURCES, read_tree
 from gibbon_tools.site.javascript import node_modules
@@ -55,7 +55,8 @@ def licences() -> list[Licence]:
         Licence(
             "MobileNetV2 and the photographs",
             "Apache-2.0, CC0; see the caution about ImageNet",
-            f"{photo_assets.CREDITS}\n\ntimm cautions:\n\n{imagenet_caution()}\n\n{apache}",
+            f"{photo_assets.CREDITS}\n{scenes.CREDITS}\n\n"
+            f"timm cautions:\n\n{imagenet_caution()}\n\n{apache}",
         ),
         Licence("The EFF’s wordlists", "CC-BY-3.0", suffix_words.CREDITS),
         libheif(),
