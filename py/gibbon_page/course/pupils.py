@@ -94,7 +94,7 @@ class Route:
         WORK.watch("setting.", self.restore_settings)
         self.link.watch(self.keep_settings)
         self.tasks = [
-            TASKS[card.getAttribute("data-task")](card) for card in find_all(root, ".task")
+            TASKS[card.getAttribute("data-task")](card) for card in find_all(root, ".route-task")
         ]
         self.cards = [Card(task, page) for task in self.tasks]
         self.can_store = STORAGE.write(KEY, "null")
