@@ -4,7 +4,7 @@ from pyscript import window
 from pyscript.ffi import to_js
 
 from gibbon.data.classes import CLASSES
-from gibbon.lab.formats import confidence, number
+from gibbon.lab.formats import confidence, localised, number
 from gibbon.lab.messages import class_label, tr
 from gibbon_page.dom import draw, erase, find_all, on
 from gibbon_page.pieces.piece import Piece
@@ -24,7 +24,7 @@ FORWARD, BACK = 0, 1
 
 
 def signed(value: float) -> str:
-    return f"{value:+.2f}".replace("-", "−")
+    return localised(f"{value:+.2f}").replace("-", "−")
 
 
 class Board:

@@ -86,9 +86,9 @@ def faults(translation: Language) -> list[str]:
 
 
 def update(translation: Language, english: Catalog) -> None:
-    """A changed message keeps its old translation as a suggestion: fuzzy, and so not shown."""
+    """A message's id is its English, so one that has changed is untranslated again."""
     catalogue = read(translation.file, translation.locale)
-    catalogue.update(english, keep_user_comments=True)
+    catalogue.update(english, no_fuzzy_matching=True)
     translation.file.write_bytes(written(catalogue))
 
 

@@ -35,4 +35,6 @@ if (offer && preferred && !preferred.hasAttribute("aria-current") && !asked) {
   listenTo(Object.assign(link, { href, hreflang, lang, textContent: dataset.invitation }));
   dismiss.onclick = () => ((offer.hidden = true), gibbonStorage.write(KEY, document.documentElement.lang));
   offer.hidden = false;
+  const from = scrollY; // a reader who reads on has answered
+  addEventListener("scroll", () => Math.abs(scrollY - from) > innerHeight && (offer.hidden = true), { passive: true });
 }

@@ -33,7 +33,7 @@ export async function openStore(name) {
 }
 
 export const damaged = ({ name }) =>
-  new Error(`${tr("The file “{name}” arrived damaged.", { name })} ${tr("Check your connection, then retry.")}`);
+  new Error([tr("The file “{name}” arrived damaged.", { name }), tr("Check your connection, then retry.")].join(" "));
 
 /** An asset's gzipped bytes, once they match their hash. */
 export async function download(entry, onChunk) {
