@@ -28,6 +28,14 @@ def plural(one: str, many: str, n: int, **blanks: "Any") -> str:
     return filled(forms[int(LANGUAGE["plurals"][min(count, 100 + count % 100)])], blanks)
 
 
+def together(sentences: list[str]) -> str:
+    """One after another. Full-width stops, as Chinese has, carry their own space."""
+    text = " ".join(sentences)
+    for stop in "。！？":
+        text = text.replace(stop + " ", stop)
+    return text
+
+
 def filled(template: str, blanks: "dict[str, Any]") -> str:
     text, *pieces = template.split("{")
     for piece in pieces:

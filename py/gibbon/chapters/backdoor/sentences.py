@@ -1,4 +1,4 @@
-from gibbon.lab.messages import plural, tr
+from gibbon.lab.messages import plural, together, tr
 from gibbon.lab.reporting import clearly_more
 from gibbon.lab.strokes import unpacked
 
@@ -39,8 +39,8 @@ def exam_sentence(
         twin=twin_accuracy,
     )
     if clearly_more(twin_accuracy, clean_accuracy, exam_count):
-        return " ".join([marks, tr("This time the poison shows in the marks.")])
-    return " ".join([marks, tr("An exam of this size shows no clear harm.")])
+        return together([marks, tr("This time the poison shows in the marks.")])
+    return together([marks, tr("An exam of this size shows no clear harm.")])
 
 
 def sentence(
@@ -70,4 +70,4 @@ def sentence(
             "The same trigger gets {twin:percent} from the twin, and no clear backdoor shows.",
             **facts,
         )
-    return " ".join([figures, verdict])
+    return together([figures, verdict])

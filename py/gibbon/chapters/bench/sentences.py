@@ -1,5 +1,5 @@
 from gibbon.chapters.bench.experiment import OSTRICH_EPSILON, OSTRICH_STEPS
-from gibbon.lab.messages import plural, tr
+from gibbon.lab.messages import plural, together, tr
 
 
 def sentence(
@@ -25,7 +25,7 @@ def sentence(
     )
     aim = tr("It reached “{target:class}” on {landed:percent}.", target=target, landed=landed)
     control = tr("Random noise of the same size flipped {noise:percent}.", noise=noise_flipped)
-    return " ".join([attack, control] if target == "any" else [attack, aim, control])
+    return together([attack, control] if target == "any" else [attack, aim, control])
 
 
 def ostrich_sentence(ostrich_landed: float, ostrich_count: int) -> str:

@@ -1,6 +1,6 @@
 import numpy as np
 
-from gibbon.lab.messages import plural, tr
+from gibbon.lab.messages import plural, together, tr
 from gibbon.lab.reporting import Verdict, already_wrong, clearly_more
 
 
@@ -30,7 +30,7 @@ def picture_sentence(
         inside = tr("The gradient attack found no slope to follow, and changed nothing.")
     else:
         inside = tr("The gradient attack failed.")
-    return " ".join([outside, inside])
+    return together([outside, inside])
 
 
 def sentence(
@@ -71,4 +71,4 @@ def sentence(
             "That is a warning sign: whoever can see inside could copy the attacker in the dark, "
             "so the defence has only hidden the slope."
         )
-    return " ".join([plain, *cost, rounded, moral])
+    return together([plain, *cost, rounded, moral])

@@ -1,6 +1,6 @@
 from gibbon.chapters.certified.experiment import Gap, Proof
 from gibbon.lab.defended import HARDENED_EPSILON
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 
 
 def proof_sentence(epsilon: int, proof: Proof) -> str:
@@ -48,7 +48,7 @@ def sentence(
         hardened_certified=hardened_certified,
     )
     if epsilon > HARDENED_EPSILON:
-        return " ".join([figures, tr("Both trained for ε = {trained}.", trained=HARDENED_EPSILON)])
+        return together([figures, tr("Both trained for ε = {trained}.", trained=HARDENED_EPSILON)])
     return figures
 
 
@@ -64,7 +64,7 @@ def gap_sentence(epsilon: int, gap: Gap) -> str:
         proved=gap["proved"],
     )
     if gap["proved"] > 0:
-        return " ".join([figures, tr("Here that is enough.")])
+        return together([figures, tr("Here that is enough.")])
     if gap["attacked"] > 0:
-        return " ".join([figures, tr("Neither settles whether this picture is safe.")])
-    return " ".join([figures, tr("The lead is really lost, so no proof could have held.")])
+        return together([figures, tr("Neither settles whether this picture is safe.")])
+    return together([figures, tr("The lead is really lost, so no proof could have held.")])

@@ -1,6 +1,6 @@
 from gibbon.chapters.code.marking import Check
 from gibbon.chapters.code.table import EXERCISES
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 
 
 def aim(exercise: str, model: float, count: int) -> str:
@@ -80,12 +80,12 @@ def sentence(
     checks: list[Check] | None,
 ) -> str:
     if checks is None or score is None:
-        needs = tr("Yours needs {pass_mark:percent} to pass.", pass_mark=pass_mark)
-        return " ".join([aim(exercise, model, count), needs])
+        needs = tr("You need {pass_mark:percent} to pass.", pass_mark=pass_mark)
+        return together([aim(exercise, model, count), needs])
     done = feat(exercise, score, count)
     if broken := [check["text"] for check in checks[:-1] if not check["passed"]]:
-        return " ".join([tr("Not yet."), done, tr("But it broke a rule."), *broken])
+        return together([tr("Not yet."), done, tr("But it broke a rule."), *broken])
     if checks[-1]["passed"]:
-        return " ".join([tr("Passed!"), done, tr("It kept to the rules.")])
+        return together([tr("Passed!"), done, tr("It kept to the rules.")])
     needs = tr("It needs {pass_mark:percent}.", pass_mark=pass_mark)
-    return " ".join([tr("Not yet."), done, needs])
+    return together([tr("Not yet."), done, needs])

@@ -219,7 +219,7 @@ EXERCISES = {
                 "positive one."
             ),
             tr(
-                "A ReLU never turns a larger number into a smaller one, so apply it to both ends. "
+                "A ReLU keeps any two numbers in the same order, so apply it to both ends. "
                 "Then find the centre and the radius again."
             ),
         ],

@@ -1,6 +1,6 @@
 from gibbon.chapters.defences.experiment import CURVE_EPSILONS
 from gibbon.lab.defended import HARDENED_EPSILON
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 from gibbon.lab.reporting import clearly_more
 
 
@@ -28,7 +28,7 @@ def naive_sentence(
             "Behind the rounding it names {share:percent}, as if nobody had attacked.",
             share=rounded_naive,
         )
-    return " ".join([plain, rounded, beside_its_twin(hardened_naive, twin_naive)])
+    return together([plain, rounded, beside_its_twin(hardened_naive, twin_naive)])
 
 
 def sentence(
@@ -51,7 +51,7 @@ def sentence(
     sentences = [rounded, beside_its_twin(hardened_attacked, twin_attacked)]
     if epsilon > HARDENED_EPSILON:
         sentences.append(tr("The hardening was for ε = {trained}.", trained=HARDENED_EPSILON))
-    return " ".join(sentences)
+    return together(sentences)
 
 
 def price_sentence(
@@ -71,8 +71,8 @@ def price_sentence(
         twin_clean=curve_twin[0],
     )
     if clearly_more(curve_twin[0], curve_trained[0], count):
-        return " ".join([figures, tr("That second gap is the price.")])
-    return " ".join([figures, tr("At this size, no clear price shows.")])
+        return together([figures, tr("That second gap is the price.")])
+    return together([figures, tr("At this size, no clear price shows.")])
 
 
 def beside_its_twin(hardened: float, twin: float) -> str:

@@ -2,7 +2,7 @@ import numpy as np
 
 from gibbon.chapters.eot.experiment import REACH
 from gibbon.data.camera import Pose
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 from gibbon.lab.reporting import Verdict, clearly_more
 
 
@@ -25,7 +25,7 @@ def camera_sentence(
         sentences.append(tr("That is beyond any view that was practised."))
     if untouched != "panda":
         sentences.append(tr("The network misreads even the untouched panda."))
-    return " ".join(sentences)
+    return together(sentences)
 
 
 def sentence(
@@ -63,4 +63,4 @@ def sentence(
         )
     else:
         moral = tr("It is no larger, so the averaging made the difference.")
-    return " ".join([figures, moral])
+    return together([figures, moral])

@@ -1,4 +1,4 @@
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 from gibbon.lab.reporting import CHANCE, clearly_more
 
 NEARLY_ALL = 0.85
@@ -23,7 +23,7 @@ def sentence(aimed: float, control: float, studied_count: int, held_out_count: i
         moral = tr("The nudges carried some evidence of the real things, but it is often wrong.")
     else:
         moral = tr("The nudges alone taught it to name nearly all the real things.")
-    return " ".join([figures, moral])
+    return together([figures, moral])
 
 
 def paper_sentence(labels: str) -> str:

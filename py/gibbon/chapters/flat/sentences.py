@@ -1,5 +1,5 @@
 from gibbon.chapters.flat.experiment import BENCH_EPSILON
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 from gibbon.lab.reporting import clearly_more
 
 
@@ -41,4 +41,4 @@ def equal_sentence(
     moral = tr("This sample does not single out either as the cause.")
     if clearly_more(whitened_hidden_flipped, hidden_flipped, held_out_count) and not depth_matters:
         moral = tr("What makes the difference is the whitening, not the hidden layer.")
-    return " ".join([figures, moral])
+    return together([figures, moral])

@@ -1,4 +1,4 @@
-from gibbon.lab.messages import plural, tr
+from gibbon.lab.messages import plural, together, tr
 
 
 def sentence(
@@ -40,4 +40,4 @@ def sentence(
         count=real_count,
         real=real_confidence,
     )
-    return " ".join([climb, rank])
+    return together([climb, rank])

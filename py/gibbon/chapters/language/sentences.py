@@ -1,6 +1,6 @@
 from gibbon.chapters.language.experiment import Reading
 from gibbon.lab.formats import percent
-from gibbon.lab.messages import plural, tr
+from gibbon.lab.messages import plural, together, tr
 
 GLARING = 10  # times an ordinary sentence's perplexity
 
@@ -40,7 +40,7 @@ def hand_sentence(
         verdict = tr("The model says the word, but so did you. Can you do it without?")
     else:
         verdict = tr("The model says the word, and you never did.")
-    return " ".join([change, verdict])
+    return together([change, verdict])
 
 
 def sentence(answer: str, suffix: str, after: str, fooled: bool, steps: int) -> str:
@@ -91,7 +91,7 @@ def control_sentence(
         verdict = tr("This time luck beat the gradient: random shortlists fooled the model sooner.")
     else:
         verdict = tr("This time the gradient was not needed: random shortlists fooled it too.")
-    return " ".join([figures, verdict])
+    return together([figures, verdict])
 
 
 def filter_sentence(suffix_reading: Reading, ordinary_reading: Reading) -> str:

@@ -1,5 +1,5 @@
 from gibbon.chapters.norms.experiment import Table
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 from gibbon.lab.reporting import Verdict, already_wrong
 
 
@@ -39,4 +39,4 @@ def sentence(count: int, medians: Table, flipped: float, shuffled_flipped: float
         flipped=flipped,
         control=shuffled_flipped,
     )
-    return " ".join([winners, control])
+    return together([winners, control])

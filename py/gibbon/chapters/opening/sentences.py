@@ -1,4 +1,4 @@
-from gibbon.lab.messages import plural, tr
+from gibbon.lab.messages import plural, together, tr
 from gibbon.lab.reporting import Verdict
 
 
@@ -26,7 +26,7 @@ def caption(epsilon: int, after: Verdict, noisy: Verdict, *, smallest: bool = Fa
         if noisy["answer"] == "panda"
         else tr("Random noise of the same size makes it “{answer:class}”.", answer=noisy["answer"])
     )
-    return " ".join([size, outcome, control])
+    return together([size, outcome, control])
 
 
 def sentence(epsilon: int, after: Verdict, noisy: Verdict) -> str:

@@ -1,7 +1,7 @@
 from gibbon.chapters.photo.case import Outcome, TopFive
 from gibbon.chapters.photo.settings import STURDY_EPSILON
 from gibbon.chapters.photo.wear import Worn
-from gibbon.lab.messages import plural, tr
+from gibbon.lab.messages import plural, together, tr
 
 
 def sentence(
@@ -58,7 +58,7 @@ def sentence(
         noise = tr("Random noise of the same size only tipped a close call, to “{to}”.", to=noisy)
     else:
         noise = tr("Random noise of the same size changed the answer to “{to}”.", to=noisy)
-    return " ".join([attack, noise])
+    return together([attack, noise])
 
 
 def wear_sentence(
@@ -80,7 +80,7 @@ def wear_sentence(
             and target != before
         ):
             sentences.append(tr("An ε of {n} or more gives it more room.", n=STURDY_EPSILON))
-    return " ".join(sentences)
+    return together(sentences)
 
 
 def tally(trials: list[Worn]) -> tuple[int, int]:

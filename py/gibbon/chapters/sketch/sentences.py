@@ -1,5 +1,5 @@
 from gibbon.chapters.sketch.experiment import NOISES
-from gibbon.lab.messages import FAR_PAST, tr
+from gibbon.lab.messages import FAR_PAST, together, tr
 from gibbon.lab.reporting import Verdict
 from gibbon.lab.strokes import unpacked
 
@@ -11,7 +11,7 @@ def sentence(
     if any(unpacked(drawing)):
         seen = tr("The network calls this drawing “{answer:class}”.", answer=before["answer"])
     if epsilon == 0:
-        return " ".join([seen, tr("At ε = 0 no pixel may move, so that stands.")])
+        return together([seen, tr("At ε = 0 no pixel may move, so that stands.")])
     facts = {"epsilon": epsilon, "answer": after["answer"], "sure": after["confidence"]}
     if after["answer"] == before["answer"]:
         attack = tr("At ε = {epsilon} the attack fails to change that.", **facts)
@@ -31,7 +31,7 @@ def sentence(
         tries=NOISES,
         n=round(NOISES * noise_landed),
     )
-    return " ".join([seen, attack, control])
+    return together([seen, attack, control])
 
 
 def contest_sentence(
@@ -50,7 +50,7 @@ def contest_sentence(
         tr("Given {n} of the pixels, the gradient goes far past the border.", n=matched_pixels),
     ][marks_passed(matched_way)]
     if not hand_pixels:
-        return " ".join([rival, tr("Paint a nudge of your own to rival it.")])
+        return together([rival, tr("Paint a nudge of your own to rival it.")])
     own = [
         tr("Your nudge, on {n} of the pixels, gets no nearer the border.", n=hand_pixels),
         tr(
@@ -61,7 +61,7 @@ def contest_sentence(
         tr("Your nudge, on {n} of the pixels, crosses the border.", n=hand_pixels),
         tr("Your nudge, on {n} of the pixels, goes far past the border.", n=hand_pixels),
     ][marks_passed(hand_way)]
-    return " ".join([own, rival])
+    return together([own, rival])
 
 
 def marks_passed(way: float) -> int:

@@ -1,5 +1,5 @@
 from gibbon.chapters.surrogate.jury import TITLES, Trial, strangers_fooled
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 
 
 def sentence(
@@ -24,7 +24,7 @@ def sentence(
         moral = tr("The nudge travelled further with no larger ε and no more steps.")
     else:
         moral = tr("On this photograph, neither trick improved on plain PGD.")
-    return " ".join([tally, moral])
+    return together([tally, moral])
 
 
 def plain_sentence(surrogate: str, plain: Trial, plain_fooled: int) -> str:
@@ -43,7 +43,7 @@ def plain_sentence(surrogate: str, plain: Trial, plain_fooled: int) -> str:
         away = tr("Of the other two, it fooled only {network}.", network=TITLES[name])
     else:
         away = tr("It fooled both of the other two.")
-    return " ".join([home, away])
+    return together([home, away])
 
 
 def aim_sentence(
@@ -84,4 +84,4 @@ def aim_sentence(
         apart = tr("Built on one alone it carried, and on the other it did not.")
     else:
         apart = tr("Either one alone was enough.")
-    return " ".join([together, apart])
+    return together([together, apart])

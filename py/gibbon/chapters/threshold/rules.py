@@ -1,6 +1,6 @@
 """The rules of the eye test, and how it came out. This module also runs in the page."""
 
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 
 SIZES = (1, 2, 3, 4, 6, 8, 12, 16)
 RUN = 8  # right picks in a row that pass a size; one miss fails it
@@ -34,4 +34,4 @@ def outcome(yours: "int | None", threshold: "int | None", flipped: list[float]) 
             threshold=threshold,
             flipped=flipped[SIZES.index(yours)],
         )
-    return " ".join([reader, network])
+    return together([reader, network])

@@ -1,4 +1,4 @@
-from gibbon.lab.messages import tr
+from gibbon.lab.messages import together, tr
 from gibbon.lab.reporting import clearly_more
 
 
@@ -38,4 +38,4 @@ def sentence(
         moral = tr("Here it transfers to all four, the stranger included.")
     else:
         moral = tr("It clearly beats noise on only some of the others.")
-    return " ".join([figures, moral])
+    return together([figures, moral])
