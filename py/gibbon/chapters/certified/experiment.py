@@ -132,10 +132,11 @@ def proof(model: Sequential, one: Data, epsilon: int) -> Proof:
     sums, activations = (each[:, order] for each in neuron_bounds(model, one, epsilon))
     widest = neuron_bounds(model, one, LARGEST_EPSILON)[0]
     limits = [min(float(widest.min()), 0), max(float(widest.max()), 0)]
-    leads, lowest = leads_of(model, one)[rivals], proved_leads(model, one, epsilon)[0, rivals]
+    leads, truth = leads_of(model, one)[rivals], one.labels[0]
+    as_each_class = Data(one.pictures.repeat(len(CLASSES), axis=0), np.arange(len(CLASSES)))
+    proved = proved_leads(model, as_each_class, epsilon)
     # The most that the true class can lead by is the least that the rival can, turned round.
-    swapped = Data(one.pictures.repeat(len(rivals), axis=0), np.array(rivals))
-    highest = -proved_leads(model, swapped, epsilon)[:, one.labels[0]]
+    lowest, highest = proved[truth, rivals], -proved[rivals, truth]
     reach = float(np.abs(leads).max())
     return Proof(
         darkest=shown(box[0]),
@@ -144,7 +145,7 @@ def proof(model: Sequential, one: Data, epsilon: int) -> Proof:
         activations=intervals(activations[0], clean[order].clip(0), activations[1], limits),
         leads=intervals(lowest, leads, highest, [-reach, 2 * reach]),
         rivals=[CLASSES[label] for label in rivals],
-        truth=CLASSES[one.labels[0]],
+        truth=CLASSES[truth],
         answer=CLASSES[predict(model, one.pictures)[0]],
         lead=float(lowest.min()),
         holds=bool(certify(model, one, epsilon)[0]),

@@ -61,17 +61,22 @@ def subjects(lab: Lab, model: Layer) -> Steps[Array]:
     return pandas_of(model, (yield from lab.held_out()))[:PANDAS]
 
 
-def practice_cameras(lab: Lab, views: int) -> list[Camera]:
+def practice_cameras(lab: Lab, views: int) -> Steps[list[Camera]]:
     """One that only looks head on, and one with many views."""
-    many = random_poses(views, REACH, lab.rng("eot: practice views"))
-    return [Camera(poses, SIDE, SIDE) for poses in ([Pose()], many)]
+
+    def set_up() -> Steps[list[Camera]]:
+        many = random_poses(views, REACH, lab.rng("eot: practice views"))
+        yield None
+        return [Camera(poses, SIDE, SIDE) for poses in ([Pose()], many)]
+
+    return lab.remember("eot: cameras", set_up, version=views)
 
 
-def paint(model: Layer, cameras: list[Camera], panda: Array, recipe: Recipe) -> Steps[Array]:
+def paint(lab: Lab, model: Layer, panda: Array, recipe: Recipe) -> Steps[Array]:
     """The panda untouched, and then painted for each camera."""
     epsilon, enough = recipe.epsilon, np.inf if recipe.equal else SURE
     painted, steps = [panda], epsilon + SPARE_STEPS
-    for camera in cameras:
+    for camera in (yield from practice_cameras(lab, recipe.views)):
         attack = eot_steps(
             model, camera, panda, GIBBON, epsilon=epsilon, steps=steps, enough=enough
         )
@@ -81,11 +86,11 @@ def paint(model: Layer, cameras: list[Camera], panda: Array, recipe: Recipe) -> 
 
 def tally(lab: Lab, model: Layer, pandas: Array, recipe: Recipe) -> Steps[Result]:
     """Paint every panda, and film it from views that no attack has practised on."""
-    cameras, chance = practice_cameras(lab, recipe.views), lab.rng("eot: fresh views")
+    chance = lab.rng("eot: fresh views")
     answers, head_on, sizes = [], [], []
 
     def examine(panda: Array) -> Steps[None]:
-        painted = yield from paint(model, cameras, panda, recipe)
+        painted = yield from paint(lab, model, panda, recipe)
         sizes.append([largest_change(panda[0], each) for each in painted])
         noisy = random_signs(panda, epsilon=max(sizes[-1]), rng=chance)
         footage = film(np.concatenate([painted, noisy]), random_poses(FRESH_VIEWS, REACH, chance))
@@ -116,7 +121,7 @@ def run(
     pandas = yield from lab.remember("eot: pandas", lambda: subjects(lab, model))
     painted = yield from lab.remember(
         "eot: one",
-        lambda: paint(model, practice_cameras(lab, views), pandas[[picture]], recipe),
+        lambda: paint(lab, model, pandas[[picture]], recipe),
         version=(picture, recipe),
     )
     truths = np.full(len(DRIVE_PAST), PANDA)
