@@ -11,6 +11,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from gibbon.arrays import Array
 from gibbon.nn.attention import EVERY, Attention, CausalAttention, turns
+from gibbon.nn.clamped import BetweenReLU6s
 from gibbon.nn.convolution import Convolution, Depthwise, GlobalAveragePool
 from gibbon.nn.gates import GELU, SwiGLU
 from gibbon.nn.layers import Dense, Layer, Normalise, ReLU, ReLU6, Reshape, Residual, Sequential
@@ -64,6 +65,8 @@ class Graph:
                 for each in layer.layers:
                     x, example = self.add(each, x, example), each(example.copy())
                 return x
+            case BetweenReLU6s():
+                return self.add(layer.definition(), x, example)
             case Residual():
                 roads = [self.add(road, x, example) for road in (layer.branch, layer.shortcut)]
                 return self.op("Add", *roads)

@@ -15,6 +15,7 @@ from gibbon.data.levels import LEVEL
 from gibbon.lab.shared import SCHEDULE
 from gibbon.models import mobilenet, resnet
 from gibbon.models.weights import unpack
+from gibbon.nn.clamped import BetweenReLU6s
 from gibbon.nn.convolution import Convolution, Depthwise
 from gibbon.nn.layers import Dense, Layer, ReLU6, Residual
 from gibbon.nn.losses import one_hot
@@ -44,6 +45,9 @@ def described(layers: list[Layer]) -> list[dict[str, Any]]:
         match layer:
             case Residual(branch=branch):
                 chain.append({"branch": described(branch.layers)})
+            case BetweenReLU6s():
+                chain[-1]["relu6"] = True
+                chain += described([layer.inner, ReLU6()])
             case ReLU6():
                 chain[-1]["relu6"] = True
             case Depthwise(weights, bias, stride):

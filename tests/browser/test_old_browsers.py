@@ -109,12 +109,15 @@ def is_valid(module, *, exceptions):
 def test_the_webassembly(site):
     modules = {name: contents(site, name) for name in ("pyodide.wasm", "micropython.wasm")}
     modules |= read_tree(node_modules(), "libheif-js/*/*.wasm")
-    modules |= library() | unpack(contents(site, "python/opening-gibbon"))
+    modules |= library()
+    for stage in "opening", "lesson":
+        modules |= unpack(contents(site, f"python/{stage}-gibbon"))
     modules = {name: code for name, code in modules.items() if code.startswith(b"\0asm")}
     allowed = {flag: not features()[f"webassembly.{name}"] for flag, name in WASM_FEATURES.items()}
     encoded = {name: base64.b64encode(code).decode() for name, code in modules.items()}
     faults = run_script("wasm.js", json.dumps({"features": allowed, "modules": encoded}).encode())
-    assert list(faults) == ["gibbon/worker/relaxed.so"], faults  # strict.so stands in for it
+    relaxed = {"gibbon/worker/relaxed.so", "gibbon/worker/relaxed.later.so"}
+    assert set(faults) == relaxed, faults  # the strict ones stand in for them
     # Old browsers have only the first design of exceptions, and wasmtime only the second.
     for name, code in modules.items():
         assert is_valid(code, exceptions=True) == is_valid(code, exceptions=False), name

@@ -8,7 +8,8 @@ from gibbon.kernels.linking import simd
 from gibbon.models.resnet import STRIDES, resnet18
 from gibbon.models.small import he_normal
 from gibbon.nn import frozen
-from gibbon.nn.convolution import Convolution
+from gibbon.nn.clamped import BetweenReLU6s
+from gibbon.nn.convolution import Convolution, Depthwise
 from gibbon.nn.frozen import FrozenConvolution
 from gibbon.nn.pooling import MaxPool
 from lab.gradients import assert_backward
@@ -75,6 +76,19 @@ def test_a_pool_keeps_the_largest_and_pays_the_first_to_hold_it(stride, channels
         np.testing.assert_allclose(
             layer.backward(cache, gradient), wanted[:, 1:-1, 1:-1], atol=1e-5
         )
+
+
+@pytest.mark.parametrize("stride", [1, 2])
+def test_a_filter_between_relu6s_is_the_three_layers(stride):
+    rng = np.random.default_rng(stride)
+    layer = BetweenReLU6s(Depthwise(normal(rng, 3, 3, 8), normal(rng, 8), stride))
+    for shape in PICTURES:
+        x = 5 * normal(rng, *shape, 8)
+        (out, cache), (wanted, caches) = layer.forward(x), layer.definition().forward(x)
+        np.testing.assert_array_equal(out, wanted, strict=True)
+        gradient = normal(rng, *out.shape)
+        back = layer.definition().backward(caches, gradient)
+        np.testing.assert_array_equal(layer.backward(cache, gradient), back, strict=True)
 
 
 def test_a_narrow_resnets_backward_pass_is_its_finite_differences():

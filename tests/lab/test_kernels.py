@@ -23,7 +23,7 @@ from gibbon.kernels.assembly import import_definitions
 from gibbon.kernels.int8 import matmul_int8, matmul_int8_backward
 from gibbon.kernels.linking import simd
 from gibbon.nn.attention import attention_weights
-from gibbon.nn.layers import relu_backward
+from gibbon.nn.layers import clamp, relu_backward
 
 SIZES = (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 16, 17, 33)
 GUARD, CANARY = 64, 12345.0
@@ -105,6 +105,32 @@ def test_skipping_zeros_changes_no_sum(left, right):
             np.testing.assert_array_equal(found[:, 1:], matmul(a, b[:, 1:], bias[1:]))
 
 
+@pytest.mark.parametrize("right", LAYOUTS)
+@pytest.mark.parametrize("left", ["plain", "reversed rows", "window", "one row repeated"])
+def test_skipping_a_gradients_zeros_changes_no_sum(left, right):
+    rng = np.random.default_rng(list(f"{left}{right}".encode()))
+    for inputs, batch in (32, 16), (48, 128), (96, 50), (160, 129), (48, 15):
+        outputs = rng.choice((4, 30, 32, 36, 100))
+        x = LAYOUTS[left](normal(rng, batch, inputs))
+        kept = rng.random((batch, outputs)) < rng.choice((0, 0.1))
+        kept[:, : outputs // 9] = True
+        gradient = LAYOUTS[right](normal(rng, batch, outputs) * kept)
+        found = matmul(x.T, gradient)
+        np.testing.assert_allclose(found, x.T.astype(float) @ gradient, rtol=1e-5, atol=1e-4)
+        if simd.active:  # one row fewer suits no sparse panel
+            np.testing.assert_array_equal(found[1:], matmul(x.T[1:], gradient))
+
+
+@pytest.mark.parametrize("right", LAYOUTS)
+def test_a_few_rows_get_the_sums_that_they_would_in_a_batch(right):
+    rng = np.random.default_rng(list(right.encode()))
+    for rows, depth, columns in product((1, 4), (4, 36), (4, 44, 64)):
+        a, b = normal(rng, 9, depth), LAYOUTS[right](normal(rng, depth, columns))
+        bias = normal(rng, columns) if rng.random() < 0.5 else None
+        found, in_batch = matmul(a[:rows], b, bias), matmul(a, b, bias)[:rows]
+        np.testing.assert_allclose(found, in_batch, rtol=0, atol=0 if simd.active else 1e-4)
+
+
 def test_the_longest_lists_stay_in_their_buffer():
     a, b = np.zeros((1000, 256), np.float32), np.ones((256, 48), np.float32)
     a[:64], a[-1, 0] = 1, np.nan
@@ -139,8 +165,8 @@ def test_matmul_refuses_shapes_that_do_not_fit():
 )
 def test_the_simd_module_does_the_work_wherever_it_is_loaded(work, fenced):
     """Even for an array from another worker, whose dtype is only a copy of float32."""
-    work(pickle.loads(pickle.dumps(np.ones((8, 8), np.float32))))
-    assert bool(fenced.blocks) == (simd.library is not None)
+    out = work(pickle.loads(pickle.dumps(np.ones((8, 8), np.float32))))
+    assert any(np.shares_memory(out, each) for each in fenced.blocks) == (simd.library is not None)
 
 
 @pytest.mark.parametrize("layout", ["plain", "transposed"])
@@ -190,13 +216,20 @@ def test_the_eight_bit_products_never_overflow_and_keep_zeros_and_nans():
 @pytest.mark.parametrize("channels", [3, 4, 12])
 def test_depthwise_is_a_sum_of_nine_products_and_its_backward_is_the_transpose(stride, channels):
     rng = np.random.default_rng([stride, channels])
-    for count, height, width in [(0, 2, 2), (1, 1, 1), *rng.integers(1, 7, (6, 3)).tolist()]:
+    wide = [(1, 2, width) for width in (15, 16, 17, 18, 32, 33)]  # the loop takes 16 at a time
+    for count, height, width in [(0, 2, 2), (1, 1, 1), *wide, *rng.integers(1, 7, (6, 3)).tolist()]:
         x = normal(rng, count, height, width, channels)
         weights, bias = normal(rng, 3, 3, channels), normal(rng, channels)
         padded = np.pad(x, ((0, 0), (1, 1), (1, 1), (0, 0)))
         patches = np.lib.stride_tricks.sliding_window_view(padded, (3, 3), axis=(1, 2))
         expected = np.einsum("nyxcij,ijc->nyxc", patches[:, ::stride, ::stride], weights)
         np.testing.assert_allclose(depthwise(x, weights, bias, stride), expected + bias, atol=1e-4)
+
+        np.testing.assert_allclose(
+            depthwise(x, weights, bias, stride, limits=(-0.5, 1)),
+            depthwise(x.clip(-0.5, 1), weights, bias, stride).clip(-0.5, 1),
+            atol=1e-5,
+        )
 
         gradient = normal(rng, *expected.shape)
         back = depthwise_backward(gradient, weights, stride, x.shape)
@@ -255,6 +288,30 @@ def test_each_rowwise_loop_is_its_numpy_definition(name):
             for is_array, end in zip(fusion.parameter_kinds(definition), ends, strict=False)
         ]
         np.testing.assert_allclose(fused(*arguments), definition(*arguments), rtol=1e-4, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda x: x.astype(np.float64),
+        lambda x: x.astype(np.int32),
+        lambda x: x.astype(">f4"),
+        lambda x: x.T,
+        lambda x: x[:1],
+        lambda x: x[None],
+        lambda x: x[0, 0],
+        np.ma.masked_invalid,
+    ],
+)
+def test_an_elementwise_loop_leaves_to_numpy_what_does_not_suit_it(spoil):
+    x = normal(np.random.default_rng(0), 4, 4)
+    for pair in (spoil(x), x), (x, spoil(x)):
+        np.testing.assert_array_equal(relu_backward(*pair), pair[0] * (pair[1] > 0), strict=True)
+
+
+def test_an_elementwise_loop_writes_to_no_array_that_is_read_only():
+    with pytest.raises(ValueError, match="read-only"):
+        clamp(np.frombuffer(bytes(16), np.float32))
 
 
 def test_a_masked_key_gets_no_weight_however_large_the_matches():

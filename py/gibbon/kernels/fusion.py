@@ -37,28 +37,18 @@ def elementwise(function: F) -> F:
     name = kernel_name(function)
     DEFINITIONS[name] = function
     is_array = parameter_kinds(function)
+    numbers = [index for index, array in enumerate(is_array) if not array]
     returns_array = function.__annotations__["return"] is not None
 
     @wraps(function)
     def fused(*arguments: Any, **named: Any) -> Any:
         if not simd.active or len(arguments) != len(is_array) or named:
             return function(*arguments, **named)
-        shape = arguments[0].shape
-        operands: list[object] = []
-        for value, array_expected in zip(arguments, is_array):  # noqa: B905 (lengths are checked)
-            if not array_expected:
-                operands.append(float(value))
-            elif (
-                type(value) is np.ndarray
-                and value.dtype == FLOAT32
-                and value.shape == shape
-                and (value.flags.c_contiguous if returns_array else value.flags.carray)
-            ):
-                operands.append(value)
-            else:
-                return function(*arguments)
-        out = np.empty(shape, FLOAT32) if returns_array else None
-        simd[name](*operands, out)
-        return out
+        operands = list(arguments)
+        for index in numbers:
+            operands[index] = float(operands[index])
+        out = np.empty(arguments[0].shape, FLOAT32) if returns_array else None
+        refused = simd[name](*operands, out, np.ndarray, True)
+        return function(*arguments) if refused else out
 
     return cast("F", fused)

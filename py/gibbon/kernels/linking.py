@@ -1,7 +1,8 @@
-"""Loads the assembled SIMD module into Pyodide, and says whether it is in use."""
+"""Loads the assembled SIMD modules into Pyodide, and says whether they are in use."""
 
 import ctypes
 from collections.abc import Callable
+from functools import cached_property
 
 METH_FASTCALL = 0x80
 
@@ -17,8 +18,8 @@ class MethodDefinition(ctypes.Structure):
     )
 
 
-class Kernels(dict[str, Callable[..., None]]):
-    """The module's functions by name, each linked when it is first asked for.
+class Kernels(dict[str, Callable[..., bool | None]]):
+    """The modules' functions by name, each linked when it is first asked for.
 
     They are linked as CPython built-ins, which take arrays as they are. That spares the
     several microseconds that ctypes spends on each call, a third of a training step.
@@ -27,10 +28,16 @@ class Kernels(dict[str, Callable[..., None]]):
     def __init__(self) -> None:
         self.active = False
         self.library: ctypes.CDLL | None = None
+        self.later_path = ""
         self.definitions: list[MethodDefinition] = []  # CPython keeps only pointers to them
 
-    def __missing__(self, name: str) -> Callable[..., None]:
-        address = ctypes.cast(getattr(self.library, name), ctypes.c_void_p)
+    @cached_property
+    def later_library(self) -> ctypes.CDLL:
+        return ctypes.CDLL(self.later_path)
+
+    def __missing__(self, name: str) -> Callable[..., bool | None]:
+        library = self.library if hasattr(self.library, name) else self.later_library
+        address = ctypes.cast(getattr(library, name), ctypes.c_void_p)
         self.definitions.append(MethodDefinition(name.encode(), address, METH_FASTCALL, None))
         signature = ctypes.PYFUNCTYPE(
             ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p
@@ -44,9 +51,12 @@ class Kernels(dict[str, Callable[..., None]]):
 simd = Kernels()
 
 
-def load(path: str) -> None:
-    """Start using the SIMD module at `path`. Only Pyodide can load one."""
-    simd.library = ctypes.CDLL(path)
+def load(path: str, later_path: str) -> None:
+    """Start using the SIMD module at `path`. Only Pyodide can load one.
+
+    The kernels that it lacks are at `later_path`, which need not exist until one is asked for.
+    """
+    simd.library, simd.later_path = ctypes.CDLL(path), later_path
     use_simd(True)
 
 

@@ -15,11 +15,14 @@ PANEL = 8  # columns of a product that are worked out together
 # A sparse product lists the nonzero numbers of so large a block at a time, each with its place.
 LIST_ROWS, LIST_DEPTH = 32, 128
 LIST_FLOATS = 2 * LIST_ROWS * (LIST_DEPTH + 1)
+WIDTHS = (32, 48)  # columns that it sums at once, in 8 or 12 registers; the wider is quicker
+SPARE_FLOATS = LIST_FLOATS + LIST_ROWS * max(WIDTHS)  # for its lists, and for one block of sums
+SLIDING_STRIDES = (1, 2)  # those for which a depthwise filter has a loop
 CORNERS = 4  # pixels in a blend
 
 
 def matmul(a: Array, b: Array, bias: Array | None = None) -> Array:
-    """`a @ b + bias`, for a matrix `b`. A zero in `a` may be skipped, even against an infinity."""
+    """`a @ b + bias`, for a matrix `b`. A zero may be skipped, even against an infinity."""
     if a.ndim != 2:
         return matmul(a.reshape(-1, a.shape[-1]), b, bias).reshape(*a.shape[:-1], -1)
     if simd.active and a.dtype == b.dtype == FLOAT32 and b.ndim == 2:
@@ -52,22 +55,29 @@ def matmul_each(a: Array, b: Array) -> Array:
 
 
 def scratch_for(depth: int, columns: int) -> Array:
-    return np.empty(LIST_FLOATS + (depth + 3) * (columns + PANEL), FLOAT32)
+    return np.empty(SPARE_FLOATS + (depth + 3) * (columns + PANEL), FLOAT32)
 
 
-def depthwise(x: Array, weights: Array, bias: Array, stride: int) -> Array:
-    """Slide a 3 × 3 filter over each channel of x[picture, row, column, channel], zero-padded."""
+def depthwise(
+    x: Array, weights: Array, bias: Array, stride: int, limits: tuple[float, float] | None = None
+) -> Array:
+    """Slide a 3 × 3 filter over each channel of x[picture, row, column, channel], zero-padded.
+
+    Given `limits`, on either side of zero, both the input and the output are clipped to them.
+    """
     count, height, width, channels = x.shape
     shape = (count, -(-height // stride), -(-width // stride), channels)
-    if suits_depthwise(x, x.shape, weights) and is_packed(bias, (channels,)):
-        out = np.empty(shape, FLOAT32)
-        simd["depthwise"](x, out, weights, np.zeros(channels, FLOAT32), float(stride), bias)
+    slides = stride in SLIDING_STRIDES and is_packed(bias, (channels,))
+    if slides and suits_depthwise(x, x.shape, weights):
+        out, spare = np.empty(shape, FLOAT32), np.zeros((width, channels), FLOAT32)
+        low, high = limits or (-np.inf, np.inf)
+        simd["depthwise"](x, out, weights, spare, float(stride), bias, float(low), float(high))
         return out
-    padded = np.pad(x, ((0, 0), (1, 1), (1, 1), (0, 0)))
+    padded = np.pad(x.clip(*limits) if limits else x, ((0, 0), (1, 1), (1, 1), (0, 0)))
     out = np.zeros(shape, x.dtype) + bias
     for i, j in np.ndindex(3, 3):
         out += padded[:, i : i + height : stride, j : j + width : stride] * weights[i, j]
-    return out
+    return out.clip(*limits) if limits else out
 
 
 def depthwise_backward(
@@ -77,10 +87,10 @@ def depthwise_backward(
     count, height, width, channels = input_shape
     shape = (count, -(-height // stride), -(-width // stride), channels)
     if suits_depthwise(gradient, shape, weights):
-        out = np.zeros(input_shape, FLOAT32)
-        simd["depthwise_backward"](
-            out, gradient, weights, np.zeros(channels, FLOAT32), float(stride)
-        )
+        if stride == 1:  # gathering through the filter turned round is quicker than scattering
+            return depthwise(gradient, weights[::-1, ::-1].copy(), np.zeros(channels, FLOAT32), 1)
+        out, spare = np.zeros(input_shape, FLOAT32), np.zeros(channels, FLOAT32)
+        simd["depthwise_backward"](out, gradient, weights, spare, float(stride))
         return out
     padded = np.zeros((count, height + 2, width + 2, channels), gradient.dtype)
     for i, j in np.ndindex(3, 3):

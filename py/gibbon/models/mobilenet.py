@@ -6,7 +6,9 @@ import numpy as np
 
 from gibbon.arrays import Array
 from gibbon.models.weights import unpack
-from gibbon.nn.convolution import Convolution, Depthwise, GlobalAveragePool
+from gibbon.nn.clamped import BetweenReLU6s
+from gibbon.nn.convolution import Depthwise, GlobalAveragePool
+from gibbon.nn.frozen import FrozenConvolution
 from gibbon.nn.layers import Dense, Layer, Normalise, ReLU6, Residual, Sequential
 
 MEAN = np.array([0.485, 0.456, 0.406], np.float32)
@@ -19,14 +21,14 @@ def mobilenet_v2(learned: Iterable[tuple[Array, Array]]) -> Sequential:
     supply, relu6 = iter(learned), ReLU6(inplace=True)
 
     def filtering(stride: int) -> list[Layer]:
-        return [Depthwise(*next(supply), stride), relu6, Dense(*next(supply))]
+        return [BetweenReLU6s(Depthwise(*next(supply), stride)), Dense(*next(supply))]
 
     def block(stride: int) -> list[Layer]:
         """Widen to six times the channels, filter each, and narrow again."""
-        return [Dense(*next(supply)), relu6, *filtering(stride)]
+        return [Dense(*next(supply)), *filtering(stride)]
 
-    layers: list[Layer] = [Normalise(MEAN, STD), Convolution(*next(supply), stride=2, padding=1)]
-    layers += [relu6, *filtering(1)]
+    stem = FrozenConvolution(*next(supply), stride=2, padding=1)
+    layers: list[Layer] = [Normalise(MEAN, STD), stem, *filtering(1)]
     for blocks, stride in STAGES:
         layers += block(stride)
         layers += [Residual(block(1)) for _ in range(blocks - 1)]

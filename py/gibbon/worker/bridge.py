@@ -23,7 +23,8 @@ def fastest_kernels() -> Path:
     return relaxed if usable else relaxed.with_name("strict.so")
 
 
-kernels.load(str(fastest_kernels()))
+fastest = fastest_kernels()
+kernels.load(str(fastest), str(fastest.with_suffix(".later.so")))
 scheduler = Scheduler()
 work, idle_for = scheduler.work, scheduler.idle_for
 

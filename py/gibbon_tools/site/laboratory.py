@@ -1,9 +1,9 @@
 """The worker's Python, cut into stages so that the opening waits for nothing else.
 
 opening   what the opening attack imports; its standard library travels first, with Pyodide
-lesson    what the other chapters import
+lesson    what the other chapters import, and the kernels that only they use
 code      the code lab's exercises, which only the workshop asks for
-library   the rest of the standard library and of numpy, and micropip
+library   the rest of the standard library and of numpy, micropip, and the kernels' assembler
 """
 
 import functools
@@ -16,7 +16,7 @@ from zipfile import ZipFile
 
 from wasmtime import wat2wasm
 
-from gibbon.kernels.assembly import module_text, side_module
+from gibbon.kernels.assembly import module_texts, side_module
 from gibbon_tools.cache import cached, digest
 from gibbon_tools.downloads import Wheel, wheel
 from gibbon_tools.site import PYTHON, WIDGETS, Files, pyodide, read_tree
@@ -37,12 +37,13 @@ WHEELS = (NUMPY, MICROPIP, SEGNO)
 
 NEVER_RUN = re.compile(r"/tests/|_tests\.|/(f2py|include|_examples|_pyinstaller)/|\.(pyi|pxd|a)$")
 ONLY_DOCSTRINGS = ["numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py"]
-RELAXED_BY_FILE = {"gibbon/worker/relaxed.so": True, "gibbon/worker/strict.so": False}
+RELAXED_BY_STEM = {"gibbon/worker/relaxed": True, "gibbon/worker/strict": False}
 OPENING = [
     "gibbon.worker.bridge",
     *(f"gibbon.chapters.opening.{part}" for part in ("settings", "experiment", "sentences")),
 ]
 CODE_LAB = ("gibbon/chapters/code/", "gibbon/homework.py")
+ASSEMBLER = "gibbon/kernels/assembly/"
 ON_FIRST_USE = ["numpy.random", "ctypes._layout"]  # no import statement of ours names these
 
 
@@ -61,9 +62,13 @@ def laboratory_packs() -> Files:
 
 
 def compiled(sources: Files) -> Files:
+    opening = set(map(module_of, follow_imports(OPENING)[0]))
     kernels = {
-        name: side_module(bytes(wat2wasm(module_text(relaxed=relaxed))))
-        for name, relaxed in RELAXED_BY_FILE.items()
+        f"{stem}{ending}": side_module(bytes(wat2wasm(text)))
+        for stem, relaxed in RELAXED_BY_STEM.items()
+        for ending, text in zip(
+            (".so", ".later.so"), module_texts(opening, relaxed=relaxed), strict=True
+        )
     }
     return pyodide.precompile(sources, library(), docstrings=True) | kernels
 
@@ -71,17 +76,20 @@ def compiled(sources: Files) -> Files:
 def stages(sources: Files, files: Files) -> dict[str, list[str]]:
     """The names in each pack. A file goes in the first pack that wants it."""
     early_sources, early_imports = follow_imports(OPENING)
-    lesson = [name for name in sources if not name.startswith(CODE_LAB)]
-    _, lesson_imports = follow_imports([name[:-3].replace("/", ".") for name in lesson])
-    _, all_imports = follow_imports([name[:-3].replace("/", ".") for name in sources])
+    used = [name for name in sources if not name.startswith(ASSEMBLER)]
+    lesson = [name for name in used if not name.startswith(CODE_LAB)]
+    _, lesson_imports = follow_imports(list(map(module_of, lesson)))
+    _, all_imports = follow_imports(list(map(module_of, used)))
+    first_kernels = {f"{stem}.so" for stem in RELAXED_BY_STEM}
+    later_kernels = {f"{stem}.later.so" for stem in RELAXED_BY_STEM}
     opening = library_files(early_imports)
     wanted = {
         "standard": {name for name in opening if not name.startswith("numpy/")},
         "opening-numpy": opening,
-        "opening-gibbon": {*RELAXED_BY_FILE, *(f"{name}c" for name in early_sources)},
+        "opening-gibbon": first_kernels | {f"{name}c" for name in early_sources},
         "lesson-imports": library_files(lesson_imports),
-        "lesson-gibbon": {f"{name}c" for name in lesson},
-        "code-lab": {f"{name}c" for name in sources} | library_files(all_imports - {"micropip"}),
+        "lesson-gibbon": later_kernels | {f"{name}c" for name in lesson},
+        "code-lab": {f"{name}c" for name in used} | library_files(all_imports - {"micropip"}),
         "library-rest": set(files),
     }
     parts: dict[str, list[str]] = {part: [] for part in wanted}
@@ -90,11 +98,15 @@ def stages(sources: Files, files: Files) -> dict[str, list[str]]:
     return parts
 
 
+def module_of(source: str) -> str:
+    return source.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
 def follow_imports(modules: list[str]) -> tuple[list[str], set[str]]:
     """The files of `gibbon` that these modules reach, and the outside modules that those name."""
     finder = ModuleFinder(path=[str(PYTHON)])
     for module in modules:
-        finder.import_hook(module.removesuffix(".__init__"))
+        finder.import_hook(module)
     files = [vars(module)["__file__"] for module in finder.modules.values()]
     own = sorted(Path(file).relative_to(PYTHON).as_posix() for file in files if file)
     return own, {

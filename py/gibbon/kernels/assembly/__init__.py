@@ -1,7 +1,8 @@
-"""Writes the SIMD module as WebAssembly text. This runs at build time, never in the page."""
+"""Writes the SIMD modules as WebAssembly text. This runs at build time, never in the page."""
 
 import importlib
 import re
+from collections.abc import Container
 from pathlib import Path
 
 from gibbon.kernels.assembly.blending import blend_functions
@@ -12,6 +13,7 @@ from gibbon.kernels.assembly.pooling import pooling_functions
 from gibbon.kernels.assembly.product import matmul_functions
 from gibbon.kernels.assembly.rows import traced_rows
 from gibbon.kernels.assembly.tracing import traced
+from gibbon.kernels.assembly.wat import Function
 from gibbon.kernels.fusion import DEFINITIONS
 from gibbon.kernels.rows import ROW_DEFINITIONS
 
@@ -30,24 +32,29 @@ def import_definitions() -> list[str]:
     return sorted(DEFINITIONS)
 
 
-def module_text(*, relaxed: bool = False) -> str:
-    """The primitives, and a loop for each `@elementwise` or `@rowwise` function in the laboratory.
+def module_texts(opening: Container[str], *, relaxed: bool) -> tuple[str, str]:
+    """The matrix product with the loops of the Python modules named in `opening`; and the rest.
 
     WebKit rejects a `relaxed` module, so the build ships both kinds.
     """
     primitives = (
-        matmul_functions,
         depthwise_functions,
         filtering_functions,
         pooling_functions,
         blend_functions,
         int8_functions,
     )
-    functions = [function for write in primitives for function in write(relaxed=relaxed)]
-    for name in import_definitions():
-        functions += traced(name, DEFINITIONS[name], relaxed=relaxed)
-    for name in sorted(ROW_DEFINITIONS):
-        functions += traced_rows(name, ROW_DEFINITIONS[name], relaxed=relaxed)
+    first = matmul_functions(relaxed=relaxed)
+    later = [function for write in primitives for function in write(relaxed=relaxed)]
+    import_definitions()
+    for definitions, trace in (DEFINITIONS, traced), (ROW_DEFINITIONS, traced_rows):
+        for name, definition in sorted(definitions.items()):
+            home = first if definition.__module__ in opening else later
+            home += trace(name, definition, relaxed=relaxed)
+    return module_text(first), module_text(later)
+
+
+def module_text(functions: list[Function]) -> str:
     body = "\n".join(function.text() for function in functions)
     return f'(module\n(import "env" "memory" (memory 0))\n{body})'
 

@@ -1,9 +1,11 @@
 """How a kernel reads its Python arguments: the C structs of CPython and numpy on wasm32."""
 
-from gibbon.kernels.assembly.wat import Function, Int, Vector
+from gibbon.kernels.assembly.wat import Function, Int, Vector, integer
 
 POINTER = 4  # bytes
 OBJECT_HEADER = 8  # reference count and type
+CONTIGUOUS, WRITEABLE = 0x1, 0x400  # among an array's flags
+NATIVE_FLOAT32 = int.from_bytes(b"ff=", "little")  # a dtype's kind, character and byte order
 
 
 class Argument:
@@ -20,6 +22,16 @@ class Argument:
     def stride(self, axis: int) -> Int:
         return self.pointer.word(OBJECT_HEADER + 3 * POINTER).word(axis * POINTER)
 
+    def type(self) -> Int:
+        return self.pointer.word(POINTER)
+
+    def is_float32(self) -> Int:
+        dtype = self.pointer.word(OBJECT_HEADER + 5 * POINTER)
+        return (dtype.word(OBJECT_HEADER + POINTER) & 0xFFFFFF).equals(NATIVE_FLOAT32)
+
+    def has_flags(self, flags: int) -> Int:
+        return (self.pointer.word(OBJECT_HEADER + 6 * POINTER) & flags).equals(flags)
+
     def as_vector(self) -> Vector:
         return Vector(f"(f32x4.splat (f32.demote_f64 {self._double()}))")
 
@@ -28,6 +40,16 @@ class Argument:
 
     def _double(self) -> str:
         return f"(f64.load offset={OBJECT_HEADER} {self.pointer})"
+
+
+class Transposed(Argument):
+    """A matrix's `.T`."""
+
+    def shape(self, axis: Int | int) -> Int:
+        return super().shape(integer(1) - axis)
+
+    def stride(self, axis: int) -> Int:
+        return super().stride(1 - axis)
 
 
 class Builtin(Function):
@@ -43,9 +65,9 @@ class Builtin(Function):
             Argument(self.let(arguments.word(index * POINTER))) for index in range(argument_count)
         ]
 
-    def finish(self) -> None:
-        """Return early."""
-        self.statements.append(f"(return {self.none})")
+    def finish(self, result: Int | None = None) -> None:
+        """Return early, with None or another immortal object."""
+        self.statements.append(f"(return {result or self.none})")
 
     def text(self, signature: str = "", result: str = "") -> str:
         return super().text(f'(export "{self.name}")', self.none.text)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gibbon.kernels.assembly.calling import Argument, Builtin
-from gibbon.kernels.assembly.wat import FLOAT, VECTOR, Function, Int, constant, integer
+from gibbon.kernels.assembly.wat import FLOAT, VECTOR, Function, Int, constant, integer, transposed
+from gibbon.kernels.primitives import LANES
 
-BAND = 64  # rows copied at a time
+BAND = 8  # rows copied at a time: few enough that the processor sees each one's next bytes coming
 
 
 def packer(width: int) -> Function:
@@ -23,6 +24,16 @@ def packer(width: int) -> Function:
             yield row
             f.set(source, source + row_stride)
 
+    with (
+        f.when(whole & row_stride.equals(FLOAT)),
+        f.repeat_while(target + (LANES - 1) * width * FLOAT < end),
+    ):
+        with f.count(0, width, LANES) as first:
+            block = transposed(f, f.let(source + column_stride * first), column_stride)
+            for line, vector in enumerate(block):
+                f.store(target + first * FLOAT, vector, line * width * FLOAT)
+        f.set(source, source + VECTOR)
+        f.set(target, target + width * VECTOR)
     with each_row(whole & column_stride.equals(FLOAT)) as row:
         for offset in vectors:
             f.store(row, source.vector(offset), offset)

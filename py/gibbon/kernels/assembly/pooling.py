@@ -1,12 +1,12 @@
-"""Max pooling and its backward pass, on the depthwise convolution's walk."""
+"""Max pooling and its backward pass, on the walk over 3 × 3 patches."""
 
 from gibbon.kernels.assembly.convolution import walk
 from gibbon.kernels.assembly.wat import VECTOR, Function, Vector, constant
 
 
 def keep_largest() -> Function:
-    f = Function("pool_pixel_forward", 13)
-    *taps, output, winners, _, pixel_bytes = f.parameters
+    f = Function("pool_pixel_forward", 12)
+    *taps, output, winners, pixel_bytes = f.parameters
     with f.count(0, pixel_bytes, VECTOR) as channel:
         best, winner = f.let((taps[0] + channel).vector()), f.let(constant(0))
         for place, tap in enumerate(taps[1:], start=1):
@@ -20,8 +20,8 @@ def keep_largest() -> Function:
 
 
 def pay_winner() -> Function:
-    f = Function("pool_pixel_backward", 13)
-    *taps, output, winners, _, pixel_bytes = f.parameters
+    f = Function("pool_pixel_backward", 12)
+    *taps, output, winners, pixel_bytes = f.parameters
     with f.count(0, pixel_bytes, VECTOR) as channel:
         gradient, winner = f.let((output + channel).vector()), f.let((winners + channel).vector())
         for place, tap in enumerate(taps):

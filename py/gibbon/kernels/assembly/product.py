@@ -1,14 +1,22 @@
 """The matrix product `out = a @ b + bias`.
 
 `b` is first copied into panels of PANEL columns. Then each tile of TILE_ROWS × PANEL results is
-summed in registers and written once. An `a` that is largely zeros goes to `sparse.py` instead.
+summed in registers and written once. An `a` that is largely zeros goes to `sparse.py` instead,
+and one with fewer rows than a tile to `thin.py`.
 """
 
 from gibbon.kernels.assembly.calling import Argument, Builtin
 from gibbon.kernels.assembly.panels import pack_panels
-from gibbon.kernels.assembly.sparse import WIDTHS, sparse_product, sparse_width
+from gibbon.kernels.assembly.sparse import (
+    lister,
+    sparse_product,
+    sparse_width,
+    summer,
+    turned_product,
+)
+from gibbon.kernels.assembly.thin import thin_product
 from gibbon.kernels.assembly.wat import FLOAT, VECTOR, Function, Int, Vector, integer, multiply_add
-from gibbon.kernels.primitives import LIST_FLOATS, PANEL
+from gibbon.kernels.primitives import LIST_FLOATS, PANEL, WIDTHS
 
 TILE_ROWS = 5  # ten sums, two vectors of b and one of a fill x86's sixteen registers
 UNROLL = 8
@@ -80,13 +88,20 @@ def matmul_functions(*, relaxed: bool) -> list[Function]:
     spill = f.let(lists + LIST_FLOATS * FLOAT)
     panels = f.let(spill + PANEL_ROW)
 
-    chosen_width = sparse_width(f, a, f.let(b.shape(1)))
-    for width in WIDTHS:
-        with f.when(chosen_width.equals(width)):
-            sparse = sparse_product(width, relaxed=relaxed)
-            functions += [pack_panels(f, width, b, bias, panels), *sparse]
-            f.call(sparse[0], a.data, a.stride(0), rows, depth, panels, out.data, out_row, lists)
-            f.finish()
+    with f.when(rows < TILE_ROWS):
+        functions += thin_product(f, a, b, bias, out, relaxed=relaxed)
+
+    listing, summers = lister(), {width: summer(width, relaxed=relaxed) for width in WIDTHS}
+    functions += [listing, *summers.values()]
+    turned_product(f, listing, summers, lists, panels)
+    with f.when(a.stride(1).equals(FLOAT)):
+        chosen_width = sparse_width(f, a, f.let(b.shape(1)))
+        for width, summing in summers.items():
+            with f.when(chosen_width.equals(width)):
+                sparse = sparse_product(width, listing, summing)
+                functions += [pack_panels(f, width, b, bias, panels), sparse]
+                f.call(sparse, a.data, a.stride(0), rows, depth, panels, out.data, out_row, lists)
+                f.finish()
 
     functions.append(pack_panels(f, PANEL, b, bias, panels))
     strips = {

@@ -83,7 +83,7 @@ class RowLoop(Loop):
                         term = self.apply("f32x4.mul", term, self.number(1 / 4))
                     self.set(running[used], self.apply(used, running[used], term))
                 self.set(offset, offset + size)
-        return across(self, used, running[used]) if used else None
+        return self.once(across(self, used, running[used])) if used else None
 
     def trace(self, load: Callable[[Int], Vector], offset: Int) -> Vector:
         self.unread = iter(self.totals)

@@ -1,12 +1,14 @@
 """Turns an `@elementwise` function into a SIMD loop by calling it on stand-ins for arrays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from gibbon.kernels.assembly.calling import Argument, Builtin
+from gibbon.kernels.assembly.calling import CONTIGUOUS, WRITEABLE, Argument, Builtin
 from gibbon.kernels.assembly.wat import (
     FLOAT,
     VECTOR,
@@ -46,6 +48,8 @@ LOGIC = {"bitwise_and": "v128.and", "bitwise_or": "v128.or", "invert": "v128.not
 ROUNDER = 1.5 * 2**23 + 127  # adding it leaves a whole number, as an exponent, in the lowest bits
 LN_2 = (0.693359375, -2.12194440e-4)  # in two parts, so that a multiple of the first is exact
 EXP_TERMS = (0.008290314, 0.04189793, 0.16667636, 0.4999915, 0.9999997, 1)  # of eʳ, highest first
+# One long chain of steps leaves the processor waiting, so several vectors go through it together.
+LONG, ABREAST = 30, 4
 BLOCK = 16384  # bytes of each array to a call: browsers optimise a function only between calls
 
 
@@ -56,12 +60,25 @@ class Loop(Function):
         super().__init__(name, parameter_count)
         self.relaxed = relaxed
         self.steady: dict[Vector, Vector] = {}  # an expression → the variable that holds it
+        self.preamble = self.statements  # where those variables are set
+
+    @contextmanager
+    def writing_to(self, statements: list[str]) -> Iterator[list[str]]:
+        self.statements, before = statements, self.statements
+        yield statements
+        self.statements = before
+
+    @contextmanager
+    def repeat_while(self, condition: Int) -> Iterator[None]:
+        """The loop joins the function only when it is complete, after all that it hoists."""
+        with self.writing_to([]) as loop, super().repeat_while(condition):
+            yield None
+        self.statements += loop
 
     def once(self, value: Vector) -> Vector:
         if value not in self.steady:
-            variable = self.let(value)
-            self.statements.insert(len(self.steady), self.statements.pop())
-            self.steady[value] = variable
+            with self.writing_to(self.preamble):
+                self.steady[value] = self.let(value)
         return self.steady[value]
 
     def apply(self, instruction: str, *operands: Vector) -> Vector:
@@ -161,38 +178,56 @@ def block_function(name: str, definition: Callable[..., Any], *, relaxed: bool) 
         if not is_array[index]
     }
 
-    def body(load: Callable[[Int], Vector], width: int) -> None:
-        inputs = [
-            Traced(f, f.let(load(operand + offset)) if is_array[index] else numbers[index])
-            for index, operand in enumerate(operands)
-        ]
-        result = definition(*inputs)
-        writes = [(operands[i], x) for i, x in enumerate(inputs) if x.changed and is_array[i]]
-        if result is not None and writes:
-            raise TypeError(f"{name} may return an array or change its inputs, but not both")
-        for target, x in writes if result is None else [(out, result)]:
-            value = f.number(x)
-            f.store(target + offset, value if width == VECTOR else value.first_lane())
-        f.set(offset, offset + width)
+    def body(load: Callable[[Int], Vector], width: int, place: Int) -> list[str]:
+        with f.writing_to([]) as statements:
+            inputs = [
+                Traced(f, f.let(load(operand + place)) if is_array[index] else numbers[index])
+                for index, operand in enumerate(operands)
+            ]
+            result = definition(*inputs)
+            writes = [(operands[i], x) for i, x in enumerate(inputs) if x.changed and is_array[i]]
+            if result is not None and writes:
+                raise TypeError(f"{name} may return an array or change its inputs, but not both")
+            for target, x in writes if result is None else [(out, result)]:
+                value = f.number(x)
+                f.store(target + place, value if width == VECTOR else value.first_lane())
+        return statements
 
-    vector_end = f.let(end & -VECTOR)
-    with f.repeat_while(offset < vector_end):
-        body(Int.vector, VECTOR)
-    with f.repeat_while(offset < end):
-        body(Int.splat, FLOAT)
+    loops = [(Int.vector, VECTOR, 1), (Int.splat, FLOAT, 1)]
+    if len(body(Int.vector, VECTOR, offset)) > LONG:
+        loops.insert(0, (Int.vector, VECTOR, ABREAST))
+    for load, width, count in loops:
+        with f.repeat_while(offset + (count * width - 1) < end):
+            bodies = [body(load, width, offset + index * width) for index in range(count)]
+            f.statements += chain.from_iterable(zip(*bodies, strict=True))
+            f.set(offset, offset + count * width)
     return f
 
 
 def traced(name: str, definition: Callable[..., Any], *, relaxed: bool) -> list[Function]:
+    """After the definition's arguments come the output, the type `ndarray`, and True.
+
+    The loop returns that True if an array does not suit it. Python takes longer to find that
+    out than a small array takes to work through.
+    """
     is_array = parameter_kinds(definition)
-    f, block = Builtin(name, len(is_array) + 1), block_function(name, definition, relaxed=relaxed)
-    first, size = f.arguments[0], f.let(integer(FLOAT))
+    f, block = Builtin(name, len(is_array) + 3), block_function(name, definition, relaxed=relaxed)
+    *inputs, out, ndarray, refusal = f.arguments
+    flags = CONTIGUOUS | (WRITEABLE if definition.__annotations__["return"] is None else 0)
+    first, size = inputs[0], f.let(integer(FLOAT))
+
+    def require(condition: Int) -> None:
+        with f.when(condition.equals(0)):
+            f.finish(refusal.pointer)
+
+    for x in compress(inputs, is_array):
+        require(x.type().equals(ndarray.pointer))
+        require(x.is_float32() & x.has_flags(flags) & x.ndim.equals(first.ndim))
+        with f.count(0, x.ndim) as axis:
+            require(x.shape(axis).equals(first.shape(axis)))
     with f.count(0, first.ndim) as axis:
         f.set(size, size * first.shape(axis))
-    operands = [
-        argument.data if array else argument.pointer
-        for argument, array in zip(f.arguments, [*is_array, True], strict=True)
-    ]
+    operands = [x.data if array else x.pointer for x, array in zip(inputs, is_array, strict=True)]
     with f.count(0, size, BLOCK) as start:
-        f.call(block, *operands, start, (start + BLOCK).at_most(size))
+        f.call(block, *operands, out.data, start, (start + BLOCK).at_most(size))
     return [f, block]

@@ -91,6 +91,18 @@ def shuffle(a: Vector, b: Vector, lanes: Sequence[int]) -> Vector:
     return operation(f"i8x16.shuffle {places}", a, b)
 
 
+def transposed(f: "Function", source: Int, stride: Int) -> list[Vector]:
+    """The columns of a 4 × 4 block, whose rows lie `stride` bytes apart."""
+    rows = [f.let((source + stride * row).vector()) for row in range(4)]
+    for _ in range(2):
+        rows = [
+            f.let(shuffle(rows[first], rows[first + 2], lanes))
+            for first in (0, 1)
+            for lanes in ((0, 4, 1, 5), (2, 6, 3, 7))
+        ]
+    return rows
+
+
 def across(f: "Function", instruction: str, variable: Vector) -> Vector:
     """Combine a variable's four lanes, leaving the result in each."""
     for lanes in (2, 3, 0, 1), (1, 0, 3, 2):
