@@ -26,6 +26,10 @@ def strip(value: object, place: Place, pictures: Found) -> object:
     Not a closure: a recursive one is a reference cycle, and would keep every reply's pictures
     until the garbage collector came round.
     """
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):  # early, since a reply is mostly numbers
+        return value if math.isfinite(value) else None
     if isinstance(value, np.ndarray):
         pictures.append((place, value))
         return None
@@ -33,9 +37,7 @@ def strip(value: object, place: Place, pictures: Found) -> object:
         return {str(key): strip(item, [*place, str(key)], pictures) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [strip(item, [*place, index], pictures) for index, item in enumerate(value)]
-    if isinstance(value, np.generic):
-        value = value.item()
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    return value
 
 
 def as_rgba(pictures: Found) -> NDArray[np.uint8]:
