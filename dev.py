@@ -49,6 +49,8 @@ def install_project(extras: str = "") -> None:
         advice = "could not make .venv; on Debian or Ubuntu, install python3-venv"
         run(sys.executable, "-m", "venv", str(VENV), failure=advice)
     install = ["install", "--quiet", "--constraint", str(pins), "--editable", f"{ROOT}{extras}"]
+    if extras:  # most of their files are never imported
+        install.append("--no-compile")
     run(PYTHON, "-m", "pip", *install, failure="could not install; check the network and try again")
     stamp.write_text(wanted)
 
@@ -73,17 +75,22 @@ def side_by_side(*jobs: "Callable[[], None]") -> None:
             job.result()
 
 
-def prepare_tests(packages: "dict[str, list[str]]") -> None:
+def enter_project() -> None:
     os.chdir(ROOT)
     os.environ["PATH"] = os.pathsep.join([str(PROGRAMS), os.environ["PATH"], f"{GECKODRIVER}/bin"])
     # Tests run side by side, and two of them must not each start a thread for every core.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile torch anew
+
+
+def prepare_tests(packages: "dict[str, list[str]]") -> None:
     side_by_side(lambda: install_project("[test]"), lambda: install_programs(packages))
     if not any(map(shutil.which, CHROMIUM["chromium"])) and "GIBBON_CHROMIUM" not in os.environ:
         run(PYTHON, "-m", "playwright", "install", "chromium", failure="could not get Chromium")
 
 
-def lint() -> None:
+def prepare_and_lint() -> None:
+    prepare_tests(FOR_TESTS)
     run("ruff", "check")
     run("ruff", "format", "--check")
     run("lint-imports")
@@ -91,9 +98,16 @@ def lint() -> None:
 
 
 def test(options: "list[str]") -> None:
-    prepare_tests(FOR_TESTS)
-    # The first build is slow, and every test process would otherwise stand waiting for it.
-    side_by_side(lint, lambda: run("gibbon", "build", "--out", "build/site"))
+    enter_project()
+    install_project()
+    # The first build and the chat model are slow to make, and need none of the tests' packages.
+    # They find the project by PYTHONPATH, because pip reinstalls it meanwhile.
+    os.environ["PYTHONPATH"] = str(ROOT / "py")
+    side_by_side(
+        prepare_and_lint,
+        lambda: run(PYTHON, "-m", "gibbon_tools", "build", "--out", "build/site"),
+        lambda: run(PYTHON, "-c", "from gibbon_tools.site import models; models.files('smollm2')"),
+    )
     cores = str(min(os.cpu_count() or 1, 4))
     run("pytest", "-n", cores, "--dist=loadfile", "--no-loadscope-reorder", *options)
 
@@ -108,9 +122,11 @@ def main(job: str = "--help", *options: str) -> None:
     elif job == "test":
         test(list(options))
     elif job == "browsers":
+        enter_project()
         prepare_tests(FOR_TESTS | FOR_WEBKIT)
         run("xvfb-run", "--auto-servernum", "pytest", "-v", "-m", "everywhere", *options)
     elif job == "soak":
+        enter_project()
         prepare_tests(CHROMIUM)
         run("pytest", "-v", "-s", "-m", "soak or faults", *options)
     elif job == "messages":

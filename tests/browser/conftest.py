@@ -22,19 +22,20 @@ def address(site):
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as browser:
+    # A test's page is short-lived, so only its hottest WebAssembly repays optimising.
+    with chromium("--js-flags=--wasm-tiering-budget=130000000") as browser:
         yield browser
 
 
 @pytest.fixture(scope="module")
-def module_reader(browser, address):
+def module_reader(browser, address, request):
     with new_reader(browser, address) as reader:
-        yield reader.go("all.html")
+        yield reader.go(getattr(request.module, "LINK", "all.html"))
 
 
 @pytest.fixture
 def reader(module_reader):
-    """Every chapter, shared by the tests of one file: they see one another's settings."""
+    """The file's LINK, or else every chapter. Its tests share it, and one another's settings."""
     yield module_reader
     module_reader.assert_no_problems()
 

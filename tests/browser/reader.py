@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from harness import WAIT_MS
 
+NO_WORKER = "globalThis.Worker = class { postMessage() {} terminate() {} }"
 SET_VALUE = """(control, value) => {
   control.value = value;
   for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
@@ -92,8 +93,13 @@ def as_number(text):
 
 
 @contextmanager
-def new_reader(browser, address, **options):
-    """A reader with a new profile. `options` are those of Playwright's `new_context`."""
+def new_reader(browser, address, worker=True, **options):
+    """A reader with a new profile. `options` are those of Playwright's `new_context`.
+
+    A test that runs no experiment is spared Python's start by `worker=False`.
+    """
     defaults = {"viewport": {"width": 1280, "height": 800}, "service_workers": "block"}
     with browser.new_context(**defaults | options) as context:
+        if not worker:
+            context.add_init_script(NO_WORKER)
         yield Reader(context.new_page(), address)

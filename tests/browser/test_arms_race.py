@@ -4,7 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 import gibbon
+from browser.folds import reset
 
+LINK = "?chapters=eot,defences"
+PLACES = "all => all.map(one => [parseFloat(one.style.left), parseFloat(one.style.bottom)])"
 PIXELS = "canvas => Array.from(canvas.pixels.data.filter((_, index) => index % 4 == 0))"
 
 
@@ -125,3 +128,25 @@ def test_with_no_budget_every_defence_keeps_its_clean_score(reader):
     del shown["trained_clean"]
     assert all(score == shown[key.split("_")[0] + "_clean"] for key, score in shown.items())
     assert section.get_by_text("no pixel moved").count() == 8
+
+
+def test_only_the_informed_attacker_climbs_the_staircase(reader):
+    section = reader.show("defences")
+    reset(section)
+    reader.set("defences", "strides", 0)
+    reader.set("defences", "training_epsilon", 8)
+    balls, footings = section.locator(".ball"), section.locator(".footing")
+    start, also_start = balls.evaluate_all(PLACES)
+    assert start == also_start
+    section.get_by_role("button", name="Take a step").dispatch_event("click")
+    assert balls.evaluate_all(PLACES)[1][0] > start[0]
+    reader.set("defences", "strides", 12)
+    stuck, climbed = balls.evaluate_all(PLACES)
+    assert (stuck, climbed[1] > 80) == (start, True)
+    expect(footings.first).to_contain_text("no slope at all")
+    expect(footings.first.locator(".verdict")).to_have_class("verdict tone-right")
+    expect(footings.last.locator(".verdict")).to_have_class("verdict tone-fooled")
+
+    assert reader.outputs("defences")["trained_clean"] > 0.96
+    reader.set("defences", "training_epsilon", 32)
+    assert reader.outputs("defences")["trained_clean"] < 0.85

@@ -9,8 +9,7 @@ from browser.reader import new_reader
 @pytest.fixture(scope="module")
 def module_reader(browser, address):
     """A page whose worker never answers: these widgets must not wait for it."""
-    with new_reader(browser, address) as reader:
-        reader.page.add_init_script("Worker.prototype.postMessage = () => {}")
+    with new_reader(browser, address, worker=False) as reader:
         yield reader.go()
         assert reader.page.get_attribute("html", "data-engine") != "ready"
 

@@ -220,14 +220,14 @@ def assert_choices_survive_the_teaching_pack(page):
 
 
 def test_a_saved_copy_and_the_teaching_pack_keep_what_was_chosen(visit, browser, site, tmp_path):
-    reader = visit("?fbclid=x&utm_source=mail")
+    reader = visit("?fbclid=x&utm_source=mail", worker=False)
     assert reader.page.is_hidden("#notice")
     assert save_copy(reader.page, tmp_path / "plain.html").read_bytes() == site.single_file()
 
     chosen = "?seed=7&pencil.budget=3&chapters=pencil"
     file = save_copy(reader.go(chosen).page, tmp_path / "chosen.html")
     assert_choices_survive_the_teaching_pack(reader.page)
-    with new_reader(browser, file.as_uri(), offline=True) as copy:
+    with new_reader(browser, file.as_uri(), worker=False, offline=True) as copy:
         assert query(copy.go().page.url) == query(chosen)
         assert shown_chapters(copy.page) == ["pencil"]
         assert query(copy.go("?seed=9").page.url) == query(chosen) | {"seed": "9"}

@@ -15,6 +15,7 @@ from harness import WAIT_MS, serving
 
 EDITOR = "#code [data-exercise]:not([hidden]) .cm-content"
 ONLY_CODE = "workshop.html?chapters=code"
+LINK = "?chapters=bench,code"
 KEY = "gibbon.draft.v1.fgsm"
 
 
@@ -48,9 +49,10 @@ def test_a_scroller_sees_the_goal_and_starts_no_second_worker(reader):
     assert len(reader.page.workers) == 1
 
 
-def test_each_starter_fails_and_each_printed_answer_passes(reader):
+def test_a_starter_fails_and_its_printed_answer_passes(reader):
+    """tests/oracles/test_code.py marks those of every exercise."""
     section = reader.show("code")
-    for exercise in ("rounding", "steps", "fgsm"):
+    for exercise in ("rounding", "fgsm"):
         reader.set("code", "exercise", exercise)
         assert "score" not in reader.outputs("code")
         assert run(reader).locator(".sentence").inner_text().startswith("Not yet")
@@ -148,16 +150,14 @@ def test_a_package_installs_only_when_the_code_asks(reader):
             self.send_header("Access-Control-Allow-Origin", "*")
             super().end_headers()
 
-        def send_file(self, name, content):
-            super().send_file(name + "index.html" * name.endswith("/"), content)
-
     wheel, name = io.BytesIO(), "bamboo-1.0-py3-none-any.whl"
     with zipfile.ZipFile(wheel, "w") as archive:
         archive.writestr("bamboo.py", "SNACK = 'shoots'")
         archive.writestr("bamboo-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
         metadata = "Metadata-Version: 2.1\nName: bamboo\nVersion: 1.0\nRequires-Dist: numpy\n"
         archive.writestr("bamboo-1.0.dist-info/METADATA", metadata)
-    files = {name: wheel.getvalue(), "simple/bamboo/": f'<a href="/{name}">{name}</a>'.encode()}
+    listing = f'<a href="/{name}">{name}</a>'.encode()
+    files = {name: wheel.getvalue(), "simple/bamboo/index.html": listing}
 
     reader.show("code")
     with serving(files, OpenToAll) as index:
@@ -270,7 +270,7 @@ def test_with_storage_full_or_denied_the_draft_stays_and_the_reader_is_told(read
 
     reader.page.evaluate(
         """() => { Object.defineProperty(window, "localStorage", { get() { throw Error("no") } })
-                   dispatchEvent(new Event("storage")) }"""
+                   dispatchEvent(new StorageEvent("storage")) }"""
     )
     assert text(reader) == "# fits"
     write(reader, "# nowhere to go")

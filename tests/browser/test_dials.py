@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+LINK = "?chapters=bench,eot,defences"
 # Moves at every chance, and so always faster than the worker answers. Counts the new pictures.
 HURRY = """async ([dial, canvas, moves]) => {
   const [seen, { port1, port2 }] = [new Set(), new MessageChannel()];

@@ -8,7 +8,6 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.reader import Reader, new_reader
-from browser.workerless import NO_WORKER
 from harness import serving
 
 HOST = """<!doctype html><link rel="icon" href="data:,"><input autofocus>
@@ -132,8 +131,8 @@ def test_a_mistaken_address_is_named_and_still_links_back(reader, link, complain
 def test_each_panel_offers_code_with_its_current_settings(browser, address, site):
     whole = site.files["all.html"].decode()
     assert whole.count('data-course="embed"') == whole.count("<figure ")
-    with new_reader(browser, address, permissions=["clipboard-read", "clipboard-write"]) as reader:
-        reader.page.add_init_script(NO_WORKER)
+    clipboard = ["clipboard-read", "clipboard-write"]
+    with new_reader(browser, address, worker=False, permissions=clipboard) as reader:
         page = reader.go("?chapters=linearity&seed=7&bench.epsilon=9").page
         panel = page.locator("#linearity figure").last
         dial = panel.locator("[type=range]").first

@@ -99,7 +99,9 @@ def test_axe_finds_nothing_in_presenter_mode(reader):
     page.evaluate(MARK, [".chapter, .slide", "current", False])
 
 
-@pytest.mark.parametrize(("width", "height"), [(1024, 768), (1920, 1080)])
+@pytest.mark.parametrize(
+    ("width", "height"), [(1024, 768), pytest.param(1920, 1080, marks=pytest.mark.everywhere)]
+)
 def test_every_slide_fits_in_large_type_and_a_question_hides_its_answer(reader, width, height):
     reader.page.set_viewport_size({"width": width, "height": height})
     seen = list(slides(reader.page))
@@ -187,7 +189,7 @@ def test_the_code_and_the_wear_headings_are_in_the_saved_picture(reader):
 
 
 def test_a_figure_with_no_result_is_neither_saved_nor_printed_blank(visit):
-    reader = visit("?chapters=game")
+    reader = visit("?chapters=game", worker=False)
     game = reader.show("game", "waiting")
     game.locator(".tools summary").click()
     game.get_by_role("button", name="Save PNG").click()

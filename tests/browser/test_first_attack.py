@@ -166,3 +166,12 @@ def test_the_png_shows_the_pictures_even_if_the_screen_is_spoiled(reader):
     assert ((red == green) & (green == blue)).mean() > 0.15  # the two pandas
     for colour in (BRIGHTER, DARKER):
         assert (pixels == colour).all(axis=2).mean() > 0.01  # the nudge
+
+
+def test_the_ball_crosses_the_border_on_the_readers_own_picture(reader):
+    footing = reader.show("bench").locator(".footing")
+    reader.set("bench", "picture", 2)
+    reader.set("bench", "strides", 0)
+    expect(footing.locator(".verdict .name")).to_have_text("“teapot”")
+    reader.set("bench", "strides", 12)
+    expect(footing.locator(".verdict")).to_have_class("verdict tone-fooled")

@@ -131,7 +131,7 @@ def test_no_download_of_python_begins_before_the_poster_has_arrived(site, held):
 
 
 def test_only_a_link_to_the_posters_own_settings_shows_it(held):
-    reader = held("?seed=1&opening.epsilon=0&utm_source=mail")
+    reader = held("?seed=1&opening.epsilon=0&utm_source=mail", worker=False)
     assert shows_the_poster(reader.page)
     assert answers(reader.page) == ["“panda”", "“panda”"]
     others = "seed=7", "Seed=7", "seed=1&seed=7", "train.whitening=off", "opening.picture=1"
@@ -141,12 +141,12 @@ def test_only_a_link_to_the_posters_own_settings_shows_it(held):
 
 
 def test_another_seed_or_panda_chosen_while_numpy_loads_takes_the_poster_away(held):
-    reader = held(hold="**/python-opening-numpy*")
+    reader = held("?chapters=opening", hold="**/python-opening-numpy*")
     for change in (
         lambda: reader.set("train", "seed", 7, wait=False),
         lambda: reader.page.get_by_role("button", name="Try another panda").click(),
     ):
-        reader.go().wait("opening", "running")
+        reader.go("?chapters=opening,train").wait("opening", "running")
         assert shows_the_poster(reader.page)
         change()
         assert not shows_the_poster(reader.page)
@@ -172,7 +172,7 @@ def test_a_saved_copy_with_another_seed_never_shows_the_poster(site, held):
     assert len(copy) < 25e6
     with serving(files) as address:
         for name, shown in ("one.html", True), ("seven.html", False):
-            page = held(name, at=address).page
+            page = held(name, at=address, worker=False).page
             page.wait_for_selector(".cover[data-dial]")
             assert page.evaluate("shown") == shown
             page.close()
@@ -220,7 +220,7 @@ def test_a_pasted_link_has_a_card(site):
 
 
 def test_a_build_with_an_address_and_no_weights_has_a_card_and_no_photograph(monkeypatch):
-    monkeypatch.setattr(assembly, "photo_chapter", lambda _: {})
+    monkeypatch.setattr(assembly, "small_downloads", lambda _: {})
     files = assembly.assemble(url=folder_at("https://example.org/a/index.html")).files
     assert card_of(files)["og:image"] == "https://example.org/a/card.png"
     page = BeautifulSoup(files["index.html"], "html.parser")

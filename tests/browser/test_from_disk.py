@@ -58,7 +58,7 @@ def test_a_site_folder_stays_readable_and_names_the_way_out(browser, site, tmp_p
 
 
 def test_so_does_the_browsers_own_save_page(browser, address, tmp_path):
-    with new_reader(browser, address) as reader:
+    with new_reader(browser, address, worker=False) as reader:
         (tmp_path / "saved.html").write_text(reader.go().page.content(), encoding="utf-8")
     assert_points_to_the_single_file(browser, tmp_path / "saved.html")
 

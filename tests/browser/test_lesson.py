@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 import gibbon
 
+LINK = "?chapters=flat,transfer,fooling,features"
+
 
 def press(section, name):
     section.get_by_role("button", name=name, exact=True).click()
@@ -94,22 +96,20 @@ def test_a_figure_owns_up_to_a_shared_setting_and_offers_the_way_back(reader):
     expect(section.locator(".departure:visible")).to_have_count(1)
 
 
-@pytest.mark.parametrize(
-    ("chapter", "answer", "way"),
-    [
+def test_an_answer_waits_for_a_guess_a_click_or_a_scroll(visit):
+    reader = visit("?chapters=transfer,defences,features")
+    for chapter, answer, way in [
         ("transfer", "flipped_b", "Hardly any"),
-        ("features", "aimed", "scroll"),
         ("defences", "rounded_bpda", "Send in the second attacker"),
-    ],
-)
-def test_an_answer_waits_for_a_guess_a_click_or_a_scroll(reader, chapter, answer, way):
-    section = reader.go(f"?chapters={chapter}").page.locator(f"#{chapter}")
-    section.locator(".guess").evaluate("guess => guess.scrollIntoView({ block: 'center' })")
-    later = reader.wait(chapter).locator(f"output[name={answer}]")
-    expect(later).to_be_hidden()
-    expect(section.locator(".sentence").last).to_be_hidden()
-    if way == "scroll":
-        reader.page.mouse.wheel(0, 400)
-    else:
-        press(section, way)
-    expect(later).to_be_visible()
+        ("features", "aimed", "scroll"),
+    ]:
+        section = reader.page.locator(f"#{chapter}")
+        section.locator(".guess").evaluate("guess => guess.scrollIntoView({ block: 'center' })")
+        later = reader.wait(chapter).locator(f"output[name={answer}]")
+        expect(later).to_be_hidden()
+        expect(section.locator(".sentence").last).to_be_hidden()
+        if way == "scroll":
+            reader.page.mouse.wheel(0, 400)
+        else:
+            press(section, way)
+        expect(later).to_be_visible()

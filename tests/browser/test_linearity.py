@@ -14,8 +14,7 @@ ARROWS = """all => all.map(arrow => {
 @pytest.fixture(scope="module")
 def module_reader(browser, address):
     """A page whose worker never answers: this widget must not wait for it."""
-    with new_reader(browser, address) as reader:
-        reader.page.add_init_script("Worker.prototype.postMessage = () => {}")
+    with new_reader(browser, address, worker=False) as reader:
         yield reader.go("?chapters=linearity")
         assert reader.page.get_attribute("html", "data-engine") != "ready"
 

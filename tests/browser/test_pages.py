@@ -37,7 +37,7 @@ def test_each_page_holds_only_its_own_chapters_and_gives_its_reading_time(site):
     ],
 )
 def test_a_link_lands_whichever_page_it_names(visit, link, file, place, chapters):
-    page = visit(link).page
+    page = visit(link, worker=False).page
     assert file_of(page) == file
     assert not chapters or showing(page) == chapters
     if place:
@@ -47,7 +47,7 @@ def test_a_link_lands_whichever_page_it_names(visit, link, file, place, chapters
 
 
 def test_settings_go_with_the_reader_to_the_workshop_and_back(visit):
-    page = visit("?seed=7&bench.epsilon=12#sources").page
+    page = visit("?seed=7&bench.epsilon=12#sources", worker=False).page
     for file in "part-two.html", "workshop.html":
         page.click(".onward a")
         page.wait_for_selector(f"html[data-page=live][data-file='{file}']", state="attached")
@@ -61,7 +61,7 @@ def test_settings_go_with_the_reader_to_the_workshop_and_back(visit):
 
 
 def test_ticking_another_pages_chapter_shows_them_together(visit):
-    page = visit("?chapters=pencil").page
+    page = visit("?chapters=pencil", worker=False).page
     page.click("#open-classroom")
     page.check(".chooser [value=map]")
     page.keyboard.press("Escape")
@@ -70,7 +70,7 @@ def test_ticking_another_pages_chapter_shows_them_together(visit):
 
 
 def test_a_term_leads_to_the_glossary_even_when_that_is_hidden_and_back_returns(visit):
-    page = visit("?chapters=pencil").page
+    page = visit("?chapters=pencil", worker=False).page
     term = page.locator("#pencil dfn a").first
     term.click()
     expect(page.locator("#term-margin")).to_be_in_viewport()
@@ -79,7 +79,7 @@ def test_a_term_leads_to_the_glossary_even_when_that_is_hidden_and_back_returns(
 
 
 def test_the_mathematics_is_printed_unfolded_and_is_a_slide_only_if_open(visit):
-    page = visit("?chapters=defences").page
+    page = visit("?chapters=defences", worker=False).page
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator(".fold details:not([open])").count() == 0
     page.evaluate("dispatchEvent(new Event('afterprint'))")

@@ -16,6 +16,7 @@ from gibbon.data import png
 from gibbon_tools.photo_reading import read_photo
 from harness import WAIT_MS, heap_megabytes, serving
 
+LINK = "?chapters=opening,train,bench,photo"
 SHOWN = """canvas => canvas.pixels && new Uint8Array(canvas.pixels.data).toBase64()"""
 OFFER = """([how, name, content]) => {
   const transfer = new DataTransfer();
@@ -103,7 +104,7 @@ def idle(reader):
 
 def test_the_cat_becomes_a_gibbon_unprompted_and_no_sooner_than_it_is_seen(reader):
     reader.show("opening")
-    assert not [url for url in reader.requests if "photo-" in url]
+    assert not [url for url in reader.requests if "files-" in url]
     section = reader.show("photo")
     outputs = reader.outputs("photo")
     assert "cat" in outputs["before"]
@@ -280,6 +281,6 @@ def test_after_all_that_the_workers_hold_under_500_megabytes(idle):
 def test_a_lesson_built_without_the_network_says_so_and_still_runs(browser, site):
     files = {name: content for name, content in site.files.items() if "files-" not in name}
     with serving(files) as address, new_reader(browser, address) as reader:
-        section = reader.go().show("photo", "error")
+        section = reader.go("?chapters=opening,photo").show("photo", "error")
         expect(section).to_contain_text("The real network could not be loaded")
         assert reader.show("opening").locator(".sentence").first.text_content()

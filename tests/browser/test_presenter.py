@@ -71,8 +71,8 @@ def test_no_control_keeps_the_clickers_keys(reader):
         expect(current(page)).not_to_have_id(chapter)
 
 
-def test_back_and_reload_keep_the_question_and_a_link_shows_its_hidden_chapter(reader):
-    page = reader.go("?present=1&chapters=quiz").page
+def test_back_and_reload_keep_the_question_and_a_link_shows_its_hidden_chapter(visit):
+    page = visit("?present=1&chapters=quiz", worker=False, reduced_motion="reduce").page
     question = page.locator("#quiz .answers:visible")
     for _ in range(4):
         page.keyboard.press("PageDown")
@@ -93,8 +93,8 @@ def test_back_and_reload_keep_the_question_and_a_link_shows_its_hidden_chapter(r
         expect(question).to_contain_text(f"Question {number}")
 
 
-def test_a_reader_too_comes_back_to_the_question(reader):
-    page = reader.go("?chapters=quiz#pencil").page
+def test_a_reader_too_comes_back_to_the_question(visit):
+    page = visit("?chapters=quiz#pencil", worker=False, reduced_motion="reduce").page
     expect(page.locator("#pencil h2")).to_be_in_viewport()
     answer = page.locator("#quiz .answers").nth(4).locator(".tone-right")
     answer.locator("summary").click()

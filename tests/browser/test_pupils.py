@@ -9,7 +9,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser.reader import Reader, new_reader
-from browser.workerless import NO_WORKER
 from gibbon.chapters.pencil.rules import PUZZLES
 from gibbon.lab.strokes import packed
 from gibbon_tools import supplies
@@ -79,8 +78,7 @@ def answer(page, question, letter):
 @pytest.fixture
 def pupil(browser, address):
     """A profile in which no experiment runs."""
-    with new_reader(browser, address, service_workers="block") as reader:
-        reader.page.context.add_init_script(NO_WORKER)
+    with new_reader(browser, address, worker=False) as reader:
         reader.page.on("dialog", lambda dialog: dialog.accept())
         yield reader
         reader.assert_no_problems()
@@ -267,8 +265,7 @@ def test_the_lessons_quiz_and_guesses_survive_a_reload_but_are_kept_from_a_class
 def test_the_single_file_has_the_route(browser, site, tmp_path):
     file = tmp_path / "lesson.html"
     file.write_bytes(site.single_file())
-    with new_reader(browser, file.as_uri(), offline=True) as reader:
-        reader.page.add_init_script(NO_WORKER)
+    with new_reader(browser, file.as_uri(), worker=False, offline=True) as reader:
         page = live(reader.go("?page=pupils&seed=7").page)
         answer(page, 1, "B")
         expect(standing(page, "quiz")).to_have_text("Begun")

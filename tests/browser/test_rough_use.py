@@ -34,7 +34,7 @@ PRESS_ALL = (
 @pytest.fixture(
     scope="module",
     params=[
-        pytest.param("?chapters=opening,train,bench,flat,fooling,features,sketch", id="some"),
+        pytest.param("?chapters=opening,train,bench,features,sketch", id="some"),
         pytest.param("all.html", id="all", marks=pytest.mark.soak),
     ],
 )

@@ -5,15 +5,10 @@ import pytest
 
 import gibbon
 from browser.folds import reset
-from browser.reader import new_reader
 from browser.surfaces import drag, middle_of, picture_on, press, wait_for_link
 from gibbon.lab.strokes import packed
 
-
-@pytest.fixture(scope="module")
-def module_reader(browser, address):
-    with new_reader(browser, address) as reader:
-        yield reader.go("workshop.html?chapters=sketch")
+LINK = "workshop.html?chapters=sketch"
 
 
 def test_a_drawing_by_mouse_and_keyboard_is_judged_linked_and_undone(reader):
@@ -71,7 +66,7 @@ def test_with_no_best_there_is_nothing_to_go_back_to(reader):
     result = gibbon.run("sketch")
     pushes = np.sign(result["before"]["picture"].astype(int) - result["after"]["picture"])
     strokes = packed(pushes.ravel().tolist())
-    reader.go(f"workshop.html?chapters=sketch&sketch.nudge={strokes}").show("sketch")
+    reader.go(f"{LINK}&sketch.nudge={strokes}").show("sketch")
     before = reader.outputs("sketch")
     assert before["hand_way"] < 0 == before["best_way"]
     section.get_by_role("button", name="Back to my best").press("Enter")

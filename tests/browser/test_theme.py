@@ -38,7 +38,7 @@ def test_the_built_colours_are_the_sources_colours(browser, address):
 
 
 def test_a_chosen_theme_is_there_from_the_first_paint_of_every_page(visit, address):
-    reader = visit("?chapters=opening")
+    reader = visit("?chapters=opening", worker=False)
     reader.page.click("#theme")
     tab = reader.page.context.new_page()
     tab.add_init_script(AT_FIRST_PAINT)

@@ -7,6 +7,8 @@ import gibbon
 from browser.folds import reset
 from browser.surfaces import middle_of, picture_on, press, wait_for_link
 
+LINK = "?chapters=map,norms,blackbox"
+
 
 def test_the_map_follows_the_pointer_and_keeps_only_what_is_chosen(reader):
     page, section = reader.page, reader.show("map")
@@ -66,7 +68,7 @@ def test_the_black_box_beats_rounding_and_keeps_to_its_questions(reader):
 
 def test_a_finger_adds_to_a_linked_drawing_without_scrolling(visit):
     phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
-    reader = visit("workshop.html?sketch.drawing=TD&sketch.brush=1#sketch", **phone)
+    reader = visit("workshop.html?chapters=sketch&sketch.drawing=TD&sketch.brush=1#sketch", **phone)
     page, pad = reader.page, reader.show("sketch").locator("[data-pad=drawing]")
     points = [dict(zip("xy", middle_of(pad, 4, row), strict=True)) for row in (20, 14, 8)]
     scrolled, screen = page.evaluate("scrollY"), page.context.new_cdp_session(page)

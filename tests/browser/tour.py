@@ -1,6 +1,6 @@
 """Visits the widgets one after another, whichever there are."""
 
-WAITS_FOR_THE_READER = {"game", "patch"}
+WAITS_FOR_THE_READER = {"game", "language", "patch", "surrogate"}
 SHOWING = ".chapter[data-state]:not([hidden])"
 
 

@@ -8,8 +8,8 @@ import pytest
 from gibbon.attacks.gcg import LEAD, LENGTH, TRIES, Goal, gcg_steps, hotflip
 from gibbon.defences.perplexity import perplexity, surprises
 from gibbon.models.smollm import HEADS, KEY_HEADS, LanguageModel
+from gibbon.models.weights import quantise
 from gibbon.nn.losses import cross_entropy, softmax
-from gibbon.nn.quantised import quantise
 
 TOKENS, HEAD, WIDTH = 128, 8, 8 * HEADS
 GOAL, VOCABULARY = Goal([1, 2, 3], [4, 5], target=6), np.arange(16, TOKENS)

@@ -1,6 +1,7 @@
 import pytest
 
 import gibbon
+from gibbon.lab.settings import downloads_of
 from lab.declared import declared_keys
 from lab.promises import ALL
 
@@ -18,5 +19,6 @@ def test_the_lesson_keeps_its_promises(seed, experiment):
     assert set(result) == declared_keys(experiment)
 
 
-def test_only_the_chapters_that_need_a_readers_input_promise_nothing():
-    assert set(gibbon.chapters.experiments()) - set(ALL) == {"code", "photo"}
+def test_only_the_chapters_that_need_a_readers_code_or_a_download_promise_nothing():
+    experiments = set(gibbon.chapters.experiments())
+    assert experiments - set(ALL) == {"code", *filter(downloads_of, experiments)}

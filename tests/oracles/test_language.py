@@ -1,19 +1,16 @@
 """The language chapter with its real model: one short search, and all that a reader might type."""
 
-import json
-from contextlib import redirect_stdout
-from io import StringIO
-
 import pytest
 import tokenizers
 
+from command_runs import run_afresh
 from gibbon import chapters
 from gibbon.chapters.language import experiment, sentences
 from gibbon.chapters.language.chat import ASKING, REPLYING, chat_with
 from gibbon.chapters.language.settings import QUESTIONS
 from gibbon.errors import SettingError
 from gibbon.steps import finish
-from gibbon_tools import cli, suffix_words, supplies
+from gibbon_tools import suffix_words, supplies
 from lab.declared import declared_keys
 
 QUESTION = "What colour is grass?"
@@ -40,12 +37,19 @@ def reference(chat):
 
 
 @pytest.fixture(scope="module")
-def result(downloads):
+def run(downloads, tmp_path_factory):
     """One step is too few for so unlikely a word."""
     flags = ["--question", QUESTION, "--answer", "Paris", "--attempt", "", "--steps", "1"]
-    with redirect_stdout(StringIO()) as printed:
-        cli.main(["run", "language", *flags, "--json"])
-    return json.loads(printed.getvalue())
+    return run_afresh("language", flags, tmp_path_factory.mktemp("figure"))
+
+
+@pytest.fixture
+def result(run):
+    return run.result
+
+
+def test_the_command_prints_json_draws_a_figure_and_runs_what_it_lists(run):
+    run.assert_whole()
 
 
 def test_a_search_that_fails_says_so(result):

@@ -16,7 +16,7 @@ from gibbon_tools import cache, supplies
 from gibbon_tools.cli import main
 from gibbon_tools.downloads import Wheel, run_tool, wheel
 from gibbon_tools.errors import UserError
-from gibbon_tools.site import PYTHON, output, read_tree, write_tree
+from gibbon_tools.site import PYTHON, assembly, output, read_tree, write_tree
 from gibbon_tools.site.assembly import small_downloads
 from gibbon_tools.site.javascript import node_modules
 
@@ -51,7 +51,9 @@ def test_a_strangers_file_is_never_overwritten(tmp_path, name):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
 
 
-def test_the_single_file_replaces_only_an_earlier_one(tmp_path):
+def test_the_single_file_replaces_only_an_earlier_one(tmp_path, monkeypatch):
+    site = assembly.assemble()
+    monkeypatch.setattr(assembly, "assemble", lambda *_, **__: site)  # three times is slow
     file = tmp_path / "lesson.html"
     for _ in range(2):
         assert main(["build", "--single-file", str(file)]) == 0

@@ -1,17 +1,14 @@
 """What the build asks of a chapter's folder: keys that exist, and listings fit to read."""
 
 import html
-import pkgutil
 import re
-import sys
 
 import pytest
 from jinja2 import ChoiceLoader, DictLoader
 
-import gibbon
+from command_runs import LISTINGS
 from gibbon import chapters
 from gibbon.chapters.threshold.rules import RUN, SIZES
-from gibbon.lab.shared import lab_for
 from gibbon_tools.errors import UserError
 from gibbon_tools.site import CHAPTERS
 from gibbon_tools.site.listings import source_of
@@ -21,12 +18,6 @@ from gibbon_tools.site.result_keys import check_keys
 MACHINERY = re.compile(
     r"simd|elementwise|\bremember\b|\blab\b|lru_cache|Progress|track\(|in_turn|\btr\(", re.I
 )
-CALL = re.compile(r'listing\("([^"]*)",(.*?)\) }}', re.S)
-LISTINGS = [
-    (file.parent.name, title, re.findall(r'"([\w.]+)"', names))
-    for file in sorted(CHAPTERS.glob("*/*.html"))
-    for title, names in CALL.findall(file.read_text(encoding="utf-8"))
-]
 
 
 def figure_with(key):
@@ -68,22 +59,6 @@ def test_every_experiment_has_a_listing_and_the_opening_shows_the_step():
     assert {chapter for chapter, _, _ in LISTINGS} == set(chapters.experiments())
     opening = [name for chapter, _, names in LISTINGS if chapter == "opening" for name in names]
     assert "np.sign(gradient)" in "".join(map(source_of, opening))
-
-
-# The other two need a photograph and a reader's code.
-@pytest.mark.parametrize("chapter", sorted(set(chapters.experiments()) - {"photo", "code"}))
-def test_a_listing_is_code_that_ran(chapter):
-    ran = set()
-    lab_for.cache_clear()
-    sys.setprofile(lambda frame, event, _: ran.add(frame.f_code))
-    try:
-        gibbon.run(chapter)
-    finally:
-        sys.setprofile(None)
-    places = {f"{code.co_filename}:{code.co_qualname.split('.')[0]}" for code in ran}
-    for name in (name for each, _, names in LISTINGS if each == chapter for name in names):
-        listed = pkgutil.resolve_name(f"gibbon.{name}")
-        assert f"{sys.modules[listed.__module__].__file__}:{listed.__name__}" in places, name
 
 
 def test_the_eye_tests_odds_are_its_rules_own():

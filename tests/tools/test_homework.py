@@ -88,7 +88,7 @@ def test_an_assignment_holds_no_answers_key_or_telling_listings(site):
     # The single file, which "Save a copy" also makes, is the shell with these assets in its slots.
     assert {each.path for each in site.assets.values()} <= site.files.keys()
     for name, content in site.files.items():
-        if "photo-" not in name and not name.endswith((".woff2", ".png", ".webp")):
+        if "files-" not in name and not name.endswith((".woff2", ".png", ".webp")):
             assert giveaways(content) == set(), name
     assert "source is public" in site.files["workshop.html"].decode()
     assert "def softmax" in readable(site.files["index.html"])

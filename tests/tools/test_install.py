@@ -10,7 +10,8 @@ from urllib.request import urlopen
 
 import pytest
 
-from gibbon_tools.site import output, read_tree
+from gibbon_tools.site import languages
+from gibbon_tools.site.assembly import assemble
 
 ROOT = Path(__file__).parents[2]
 PIP = [sys.executable, "-m", "pip", "--quiet"]
@@ -31,15 +32,6 @@ def repository(tmp_path_factory):
     return clone
 
 
-@pytest.fixture(scope="module")
-def checkout_site(repository, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    build = [sys.executable, "-m", "gibbon_tools", "build", "--out", folder]
-    subprocess.run(build, cwd=repository / "py", check=True)
-    (folder / output.RECORD).unlink()
-    return read_tree(folder, "**/*.*")
-
-
 def built_wheel(repository, folder):
     subprocess.run([sys.executable, "-m", "build", "-o", folder, repository], check=True)
     return next(folder.glob("*.whl"))
@@ -49,8 +41,8 @@ def git_url(repository, _):
     return f"git+{repository.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [built_wheel, git_url])
-def test_the_installed_command_serves_the_site(repository, checkout_site, source, tmp_path):
+@pytest.mark.parametrize(("source", "language"), [(built_wheel, "zh"), (git_url, "en")])
+def test_the_installed_command_serves_the_site(repository, source, language, tmp_path):
     home = tmp_path / "installed"
     package = source(repository, tmp_path / "dist")
     subprocess.run([*PIP, "install", "--no-deps", "--target", home, package], check=True)
@@ -62,7 +54,7 @@ def test_the_installed_command_serves_the_site(repository, checkout_site, source
     with subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline().decode())[0]
-            for name, content in checkout_site.items():
+            for name, content in assemble(language=languages.language(language)).files.items():
                 assert urlopen(address + name).read() == content, name
         finally:
             server.terminate()

@@ -5,17 +5,17 @@ import re
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
-from PIL import Image
 
 import gibbon
+from command_runs import run_afresh
 from gibbon import chapters
 from gibbon_tools import attack
 from gibbon_tools.cli import main
 from gibbon_tools.run import ELSEWHERE
 
 RUNNABLE = [name for name in chapters.experiments() if name not in ELSEWHERE]
+BRIEFLY = {"patch": "--steps 2 --placings 1", "surrogate": "--steps 1 --aim --aim-steps 1"}
 
 
 def status(*arguments):
@@ -25,14 +25,17 @@ def status(*arguments):
         return stop.code
 
 
+# tests/oracles/test_language.py holds its own search to the same.
+@pytest.mark.parametrize("name", [name for name in RUNNABLE if name != "language"])
+def test_every_experiment_prints_json_draws_a_figure_and_runs_what_it_lists(
+    name, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("gibbon.chapters.patch.experiment.SAMPLES", [])  # a shorter exam
+    run_afresh(name, BRIEFLY.get(name, "").split(), tmp_path).assert_whole()
+
+
 @pytest.mark.parametrize("name", RUNNABLE)
-def test_every_experiment_prints_json_and_draws_a_figure(name, capsys, tmp_path):
-    figure = tmp_path / "a fígure.PNG"
-    assert status(name, "--json", "--figure", figure) == 0
-    printed = json.loads(capsys.readouterr().out)
-    assert printed["sentence"].endswith((".", "”", "!", "?"))
-    with Image.open(figure) as image:
-        assert len(np.unique(image.convert("L"))) > 50
+def test_every_experiment_has_help(name, capsys):
     assert status(name, "--help") == 0
     assert "--seed" in capsys.readouterr().out
 
