@@ -61,6 +61,10 @@ def build(options: argparse.Namespace) -> None:
 
     if not options.out and not options.single_file:
         raise UserError("say what to build: --out DIR, --single-file FILE, or both")
+    if options.out:  # before the work, which may take minutes
+        output.check_folder(options.out.expanduser())
+    if options.single_file:
+        output.check_single_file(options.single_file.expanduser())
     url = "" if options.url is None else folder_at(options.url)
     usual = obtainable(models.USUAL, options.weights) if options.out else models.USUAL
     large = models.EVERY if options.all_models else usual

@@ -20,7 +20,7 @@ def press(section, label):
 
 def test_the_quiz_counts_only_first_tries(reader):
     section = reader.show("quiz")
-    first, *others = section.locator(".answers").all()
+    first, *others = section.locator("figure .answers").all()
     wrong = first.locator(".tone-fooled").first
     wrong.locator("summary").click()
     assert wrong.get_by_role("link").is_visible()

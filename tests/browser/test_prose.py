@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from browser.reader import new_reader
+from gibbon_tools.site import languages
 
 PAGES = [
     "index.html",
@@ -78,7 +79,10 @@ def test_every_link_within_the_site_leads_somewhere(read, site):
     for name in PAGES:
         page = read(name)
         places[name] = set(attributes(page, "[id]", "id"))
-        links += [(name, urlsplit(href)) for href in attributes(page, "a[href]", "href")]
+        own = attributes(page, "a[href]:not([hreflang])", "href")
+        links += [(name, urlsplit(href)) for href in own]
+        abroad = [languages.language(code).folder + name for code in languages.codes()]
+        assert attributes(page, "a[hreflang]", "href") == abroad
 
     for origin, link in links:
         if link.scheme:
@@ -96,12 +100,16 @@ def test_the_plans_add_up_to_their_lengths(read):
 
 def test_the_quiz_works_without_script_and_agrees_with_the_worksheet_and_key(read):
     page = read("index.html")
-    answers = [text.split(maxsplit=1) for text in page.locator(".answer summary").all_inner_texts()]
-    right = page.locator(".answer.tone-right summary").all_inner_texts()
+    scored = page.locator("#quiz figure")
+    answers = [
+        each.split(maxsplit=1) for each in scored.locator(".answer summary").all_inner_texts()
+    ]
+    right = scored.locator(".answer.tone-right summary").all_inner_texts()
     page.locator(".answer summary").first.click()
     assert page.locator(".answer p").first.is_visible()
     explanations = page.locator(".answer p").all_text_contents()
-    assert len(set(explanations)) == len(answers) == 24
+    assert (len(answers), len(set(explanations))) == (24, 24 + 15)  # five more are not scored
+    assert page.locator(".sequel .answers:has(.tone-right)").count() == 5
 
     printed = read("worksheet.html").locator(".paper-quiz ol li").all_inner_texts()
     assert printed == [words for _, words in answers]

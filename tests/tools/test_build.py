@@ -16,7 +16,7 @@ from gibbon_tools import cache, supplies
 from gibbon_tools.cli import main
 from gibbon_tools.downloads import Wheel, run_tool, wheel
 from gibbon_tools.errors import UserError
-from gibbon_tools.site import PYTHON, assembly, output, read_tree, write_tree
+from gibbon_tools.site import PYTHON, assembly, languages, models, output, read_tree, write_tree
 from gibbon_tools.site.assembly import small_downloads
 from gibbon_tools.site.javascript import node_modules
 
@@ -51,12 +51,25 @@ def test_a_strangers_file_is_never_overwritten(tmp_path, name):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
 
 
-def test_the_single_file_replaces_only_an_earlier_one(tmp_path, monkeypatch):
-    site = assembly.assemble()
-    monkeypatch.setattr(assembly, "assemble", lambda *_, **__: site)  # three times is slow
+def test_a_build_holds_each_language_whole_and_the_usual_models(tmp_path, monkeypatch):
+    sites, assemble = [], assembly.assemble
+
+    def noting(*arguments, **options):
+        sites.append(assemble(*arguments, **options))
+        return sites[-1]
+
+    monkeypatch.setattr(assembly, "assemble", noting)
+    assert main(["build", "--out", str(tmp_path)]) == 0
+    written = contents(tmp_path)
+    assert len(sites) == len(languages.codes())
+    for files in [site.files for site in sites] + [models.files(name) for name in models.USUAL]:
+        assert [name for name in files if written[name] != files[name]] == []
+
+
+def test_the_single_file_replaces_only_an_earlier_one(tmp_path):
     file = tmp_path / "lesson.html"
-    for _ in range(2):
-        assert main(["build", "--single-file", str(file)]) == 0
+    assert main(["build", "--single-file", str(file)]) == 0
+    output.write_single_file(file.read_bytes(), file)
     file.write_text("my own lesson")
     assert main(["build", "--single-file", str(file)]) == 1
     assert file.read_text() == "my own lesson"
@@ -100,7 +113,8 @@ def test_an_interrupted_build_leaves_a_whole_site(tmp_path, monkeypatch, moves):
         (["serve", "--port", "70000"], "from 0 to 65535"),
     ],
 )
-def test_a_mistake_gets_one_line(capsys, arguments, words):
+def test_a_mistake_gets_one_line_before_any_work(capsys, monkeypatch, arguments, words):
+    monkeypatch.setattr(assembly, "assemble", None)
     assert main(arguments) == 1
     assert words in one_line(capsys)
 

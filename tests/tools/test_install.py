@@ -10,7 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from gibbon_tools.site import languages
+from gibbon_tools.site import languages, models
 from gibbon_tools.site.assembly import assemble
 
 ROOT = Path(__file__).parents[2]
@@ -41,8 +41,10 @@ def git_url(repository, _):
     return f"git+{repository.as_uri()}"
 
 
-@pytest.mark.parametrize(("source", "language"), [(built_wheel, "zh"), (git_url, "en")])
-def test_the_installed_command_serves_the_site(repository, source, language, tmp_path):
+@pytest.mark.parametrize(("source", "code"), [(built_wheel, "zh"), (git_url, "en")])
+def test_the_installed_command_serves_the_site(repository, source, code, tmp_path):
+    language = languages.language(code)
+    expected = assemble(language=language).files | models.files("deit_tiny")
     home = tmp_path / "installed"
     package = source(repository, tmp_path / "dist")
     subprocess.run([*PIP, "install", "--no-deps", "--target", home, package], check=True)
@@ -54,7 +56,8 @@ def test_the_installed_command_serves_the_site(repository, source, language, tmp
     with subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE) as server:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline().decode())[0]
-            for name, content in assemble(language=languages.language(language)).files.items():
+            urlopen(f"{address}{language.folder}")  # a translation is built when it is asked for
+            for name, content in expected.items():
                 assert urlopen(address + name).read() == content, name
         finally:
             server.terminate()

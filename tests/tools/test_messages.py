@@ -40,6 +40,7 @@ NOT_ON_THE_PAGE = {
     "gibbon/chapters/__init__.py": {"run"},
     "gibbon/chapters/language/settings.py": {"ATTEMPT", "OPENING", "ORDINARY", "QUESTIONS"},
     "gibbon/chapters/code/widget_hand_in.py": {"HEADING", "SETUP"},
+    "gibbon/chapters/patch/growth.py": {"aim_of"},  # the page offers its candidates instead
     "gibbon/lab/settings.py": {"UNITS", "allowed", "settle"},
     "gibbon/lab/strokes.py": {"allowed"},
 }
@@ -179,27 +180,29 @@ def test_the_catalogue_holds_every_message_of_the_code_and_no_other():
 
 
 class Words(HTMLParser):
-    """A second opinion: each text outside code, and each attribute that reads as English."""
+    """A second opinion: each text that is to be translated, and each attribute in English."""
 
     CODE = ("code", "mi", "pre", "script", "style")
     NOT_WORDS = ("class", "d", "data-functions", "data-settings", "href", "style", "value")
 
     def __init__(self, html):
         super().__init__()
-        self.texts, self.depth = [], 0
+        self.texts, self.within = [], []
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
-        self.depth += tag in self.CODE
         for name, value in attrs:
-            if name not in self.NOT_WORDS and ENGLISH.search(value or ""):
+            if not self.within and name not in self.NOT_WORDS and ENGLISH.search(value or ""):
                 self.texts.append(value)
+        if tag in (*self.CODE, *self.within) or ("translate", "no") in attrs:
+            self.within.append(tag)
 
     def handle_endtag(self, tag):
-        self.depth -= tag in self.CODE
+        if tag in self.within:
+            self.within.remove(tag)
 
     def handle_data(self, data):
-        if not self.depth and re.search("[A-Za-z]{2}", data):
+        if not self.within and re.search("[A-Za-z]{2}", data):
             self.texts.append(data)
 
 

@@ -18,10 +18,14 @@ COPY_MARK = b'<script type="text/plain" id="asset:pyodide.wasm">'
 OUR_KIND_OF_NAME = re.compile(r"(\w+/)?\w[\w.-]*")
 
 
-def write_site(files: Files, folder: Path) -> None:
-    """Assets are named by their contents, so until index.html moves in the old site is whole."""
+def check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file; --out needs a folder")
+
+
+def write_site(files: Files, folder: Path) -> None:
+    """Assets are named by their contents, so until index.html moves in the old site is whole."""
+    check_folder(folder)
     ours = recorded(folder)
     for name in files:
         if (folder / name).is_symlink() or (name not in ours and (folder / name).exists()):
@@ -52,11 +56,15 @@ def record(folder: Path, names: set[str]) -> None:
     write_file("\n".join([HEADING, *sorted(names), ""]).encode(), folder / RECORD)
 
 
-def write_single_file(content: bytes, path: Path) -> None:
+def check_single_file(path: Path) -> None:
     if path.is_dir():
         raise UserError(f"{path} is a folder; give a file name, such as {path / 'lesson.html'}")
     if path.exists() and path.stat().st_size and COPY_MARK not in path.read_bytes():
         raise UserError(f"{path} exists and was not written by gibbon; choose another name")
+
+
+def write_single_file(content: bytes, path: Path) -> None:
+    check_single_file(path)
     write_file(content, path)
 
 

@@ -183,7 +183,7 @@ class Patch(PhotoWidget):
     def with_file(self, use: "Callable[[str], object]") -> None:
         Errand(
             self,
-            "sticker file",
+            "sticker-file",
             lambda result: use("data:image/png;base64," + result["base64"]),
             lambda problem: self.remark(".outlets", problem),
         ).send("save", {}, sticker=self.values["sticker"])
