@@ -17,6 +17,13 @@ from gibbon_tools.site.assembly import assemble
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 WAIT_MS = 120_000
+# The address bar's pop-ups cost a second for each new profile. The rest are those that Playwright
+# switches off itself, and Chromium heeds only the last such list.
+FEATURES_OFF = """WebUIOmniboxPopup WebUIOmniboxAimPopup
+AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+SuppressFullscreenFromUnfocusedView TcpPortRandomizationWin ThirdPartyStoragePartitioning"""
 
 
 @contextmanager
@@ -44,6 +51,7 @@ def chromium(*flags: str) -> Iterator[Browser]:
     """Headless Chromium: $GIBBON_CHROMIUM, else the one on PATH, else Playwright's own."""
     found = (shutil.which(name) for name in CHROMIUM_NAMES)
     executable = os.environ.get("GIBBON_CHROMIUM") or next(filter(None, found), None)
+    flags += (f"--disable-features={','.join(FEATURES_OFF.split())}",)
     with playwright().chromium.launch(executable_path=executable, args=flags) as browser:
         yield browser
 

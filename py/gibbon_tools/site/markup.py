@@ -135,7 +135,7 @@ def spelt(nodes: list[PageElement], used: Counter[str], elements: dict[str, Tag]
         used[name] += 1
         name += str(used[name]) if used[name] > 1 else ""
         elements[name] = node
-        holds_value = node.find(attrs={"data-piece": True})
+        holds_value = node.find(True, {"data-piece": True})
         if node.name != "math" and (node.get_text().strip() or holds_value):
             text += f"<{name}>{spelt(node.contents, used, elements)}</{name}>"
         else:

@@ -5,7 +5,7 @@ import re
 from bs4.element import NavigableString, PageElement, Tag
 
 from gibbon.lab.formats import localised
-from gibbon_tools.cache import cached
+from gibbon_tools.cache import Key, cached
 from gibbon_tools.site import PYTHON
 from gibbon_tools.site.languages import ENGLISH, Language, english_ids
 from gibbon_tools.site.markup import WORD, Markup, Run
@@ -29,8 +29,8 @@ def translated(html: str, language: Language) -> str:
         return f"{found[1]}@@bulk:{len(bulk) - 1}@@"
 
     bare = BULK.sub(set_aside, html)
-    key = [bare, language.code, *(file.read_bytes() for file in (language.file, *CODE))]
-    key += sorted(english_ids())
+    files = [file.read_bytes() for file in (language.file, *CODE)]
+    key: Key = [bare, language.code, *files, *sorted(english_ids())]
     done = cached("translations", key, lambda: reworded(bare, language).encode()).decode()
     return SET_ASIDE.sub(lambda found: bulk[int(found[1])], done)
 
