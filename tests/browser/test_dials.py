@@ -30,7 +30,7 @@ def test_a_dial_restyles_nothing_outside_its_own_chapter(reader, browser, chapte
     assert 0 < max(restyled) < section.locator(":visible").count()
 
 
-@pytest.mark.parametrize("chapter", ["bench", "defences"])
+@pytest.mark.parametrize("chapter", ["bench", pytest.param("defences", marks=pytest.mark.soak)])
 def test_a_drag_that_outruns_the_worker_shows_pictures_and_ends_on_its_last_position(
     reader, chapter
 ):

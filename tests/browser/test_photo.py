@@ -186,7 +186,15 @@ def test_libheif_is_fetched_only_for_a_heic(reader):
     assert [url for url in reader.requests if "heic" in url]
 
 
-@pytest.mark.parametrize("name", photo_files.PHOTOS)
+# Each format, and each way of turning or colouring it. test_photo_everywhere.py opens all the rest.
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("cmyk jpeg", "jpeg with broken exif", "jpeg with a profile", "jpeg turned 5"),
+        *("16-bit png", "transparent png", "png turned 6", "webp turned 5", "keyed gif", "bmp"),
+        *("avif turned 7", "heif turned 6", "heif with a profile", "48 megapixels", "one pixel"),
+    ],
+)
 def test_a_photo_opens_upright_and_as_the_command_line_opens_it(reader, name):
     file, wanted = photo_files.PHOTOS[name]()
     assert choose(reader, file) == ""

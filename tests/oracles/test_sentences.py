@@ -9,6 +9,7 @@ import gibbon
 from gibbon.lab.settings import experiment_settings
 
 CHAPTERS = "opening train bench game flat transfer fooling features eot defences map norms blackbox"
+SLOW = ("features", "defences", "blackbox")
 # Besides each setting at its ends, the combinations at which a conclusion changes.
 CORNERS = {
     "eot": [{"equal": True, "epsilon": size} for size in (6, 13)],
@@ -77,8 +78,14 @@ def words_of(result):
     return " ".join(text for key, text in result.items() if key.endswith("sentence"))
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS.split())
-@pytest.mark.parametrize("whitening", [True, False])
+@pytest.mark.parametrize(
+    ("chapter", "whitening"),
+    [
+        pytest.param(name, on, marks=[pytest.mark.soak] if name in SLOW and not on else [])
+        for on in (True, False)
+        for name in CHAPTERS.split()
+    ],
+)
 def test_a_sentence_claims_only_what_its_numbers_show(chapter, whitening):
     for settings in sweep(chapter):
         result = gibbon.run(chapter, whitening=whitening, **settings)
