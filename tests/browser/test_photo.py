@@ -16,6 +16,7 @@ from gibbon.data import png
 from gibbon_tools.photo_reading import read_photo
 from harness import WAIT_MS, heap_megabytes, serving
 
+LINK = "?chapters=opening,train,bench,photo"
 SHOWN = """canvas => canvas.pixels && new Uint8Array(canvas.pixels.data).toBase64()"""
 OFFER = """([how, name, content]) => {
   const transfer = new DataTransfer();
@@ -103,7 +104,7 @@ def idle(reader):
 
 def test_the_cat_becomes_a_gibbon_unprompted_and_no_sooner_than_it_is_seen(reader):
     reader.show("opening")
-    assert not [url for url in reader.requests if "photo-" in url]
+    assert not [url for url in reader.requests if "files-" in url]
     section = reader.show("photo")
     outputs = reader.outputs("photo")
     assert "cat" in outputs["before"]
@@ -185,7 +186,15 @@ def test_libheif_is_fetched_only_for_a_heic(reader):
     assert [url for url in reader.requests if "heic" in url]
 
 
-@pytest.mark.parametrize("name", photo_files.PHOTOS)
+# Each format, and each way of turning or colouring it. test_photo_everywhere.py opens all the rest.
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("cmyk jpeg", "jpeg with broken exif", "jpeg with a profile", "jpeg turned 5"),
+        *("16-bit png", "transparent png", "png turned 6", "webp turned 5", "keyed gif", "bmp"),
+        *("avif turned 7", "heif turned 6", "heif with a profile", "48 megapixels", "one pixel"),
+    ],
+)
 def test_a_photo_opens_upright_and_as_the_command_line_opens_it(reader, name):
     file, wanted = photo_files.PHOTOS[name]()
     assert choose(reader, file) == ""
@@ -280,6 +289,6 @@ def test_after_all_that_the_workers_hold_under_500_megabytes(idle):
 def test_a_lesson_built_without_the_network_says_so_and_still_runs(browser, site):
     files = {name: content for name, content in site.files.items() if "files-" not in name}
     with serving(files) as address, new_reader(browser, address) as reader:
-        section = reader.go().show("photo", "error")
+        section = reader.go("?chapters=opening,photo").show("photo", "error")
         expect(section).to_contain_text("The real network could not be loaded")
         assert reader.show("opening").locator(".sentence").first.text_content()
