@@ -3,7 +3,9 @@
 import { damaged, download, openStore } from "../shared/loader.js";
 import { distrustCache, entry, located, manifest } from "./assets.js";
 
-const STORE = manifest.embedded ? undefined : `panda-to-gibbon ${new URL(manifest.root || ".", location)} models`;
+// Named late, because a frame with no address must get as far as saying so.
+const storeName = () =>
+  manifest.embedded ? undefined : `panda-to-gibbon ${new URL(manifest.root || ".", location)} models`;
 
 const isLarge = (name) => !manifest.assets[`files/${name}`];
 const isHeld = (name) =>
@@ -20,7 +22,7 @@ export async function stillToCome(names) {
   const large = names.filter(isLarge);
   if (!large.every(isHeld)) return -1;
   if (manifest.embedded) return 0;
-  const store = await openStore(STORE);
+  const store = await openStore(storeName());
   const kept = await Promise.all(large.map((name) => store?.match(entry(`models/${name}`).url)));
   return megabytes(large.filter((_, index) => !kept[index]));
 }
@@ -29,7 +31,7 @@ export async function stillToCome(names) {
 export async function piecesOf(name) {
   if (!isLarge(name)) return { name, pieces: [entry(`files/${name}`)] };
   const wanted = entry(`models/${name}`);
-  const [store, { url }] = [await openStore(STORE), wanted];
+  const [store, { url }] = [await openStore(storeName()), wanted];
   const kept = await store?.match(url);
   let index, bytes;
   try {
@@ -40,7 +42,7 @@ export async function piecesOf(name) {
     distrustCache();
     throw bytes ? damaged(wanted) : error;
   }
-  const pieces = index.pieces.map((piece) => located({ ...piece, store: STORE }));
+  const pieces = index.pieces.map((piece) => located({ ...piece, store: storeName() }));
   const keep = async () => {
     const stored = await Promise.all(pieces.map((piece) => store?.match(piece.url)));
     if (stored.every(Boolean)) await store.put(url, new Response(bytes)).catch(() => {});
