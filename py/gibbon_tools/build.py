@@ -83,7 +83,7 @@ def build(options: argparse.Namespace) -> None:
         print(f"Wrote the site to {options.out}{leaving_out(large)}")
     if options.single_file:
         held, files = large if options.all_models else (), {}
-        for name in held:
+        for name in sorted(held):  # as the page's manifest has them
             files |= models.by_name(name, options.weights)
         copy = sites[chosen].single_file(files)
         output.write_single_file(copy, options.single_file.expanduser())

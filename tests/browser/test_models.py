@@ -77,8 +77,11 @@ def test_a_copy_with_every_model_is_the_builds_and_runs_from_disk(browser, site,
     with page.expect_download() as saved:
         page.click("#save-everything")
     saved.value.save_as(copy := tmp_path / "lesson.html")
-    large = {name: file for model in models.EVERY for name, file in models.by_name(model).items()}
-    assert copy.read_bytes().startswith(site.single_file(large))
+    large = {}
+    for model in sorted(models.EVERY):
+        large |= models.by_name(model)
+    same = copy.read_bytes().startswith(site.single_file(large))
+    assert same
     with new_reader(browser, copy.as_uri()) as reader:
         reader.go("?chapters=surrogate,language&surrogate.steps=1&language.steps=1")
         assert reader.show("surrogate").locator(".sentence").first.text_content()
