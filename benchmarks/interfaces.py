@@ -2,6 +2,7 @@
 
 Columns run the lesson in order, so later chapters find the networks that earlier ones trained.
 The exception is the command line, where each run starts Python and trains for itself.
+The chapters that wait for a download take minutes, so they run only with --large.
 """
 
 import argparse
@@ -18,14 +19,20 @@ from gibbon import chapters
 from gibbon_tools.run import ELSEWHERE
 from gibbon_tools.site.assembly import assemble
 from harness import lesson, run_python, serving
-from other_browsers import BROWSERS, tab
-from widgets import percentile_95
+from other_browsers import BROWSERS, Tab, tab
+from widgets import LARGE, percentile_95, saved_copy
 
 OUTLINE = Path(__file__).parents[1] / "index.html"
 IN_ORDER = re.findall(r"(\w+)/prose\.html", OUTLINE.read_text("utf-8"))
-NAMES = sorted(set(chapters.experiments()) - set(ELSEWHERE), key=IN_ORDER.index)
+NAMES = sorted(set(chapters.experiments()) - {*ELSEWHERE, *LARGE}, key=IN_ORDER.index)
 STOPWATCH = Path(__file__).with_name("widgets.js").read_text()
 DIAL = "bench's ε dial, 95th percentile"
+EMBED = "`bench` embedded, from a cold start"
+UNTIL_DONE = """(async () => {
+  while (!document.querySelector("#bench[data-state=done]"))
+    await new Promise(go => setTimeout(go, 20));
+  return performance.now();
+})()"""
 DRAG_EPSILON = "window.stopwatch.drag(document.querySelector('#bench [name=epsilon]'), 100, 'drag')"
 TIMED = f"""
 import time, gibbon
@@ -46,9 +53,9 @@ def by_import() -> Times:
     return names["times"]
 
 
-def by_command() -> Times:
+def by_command(large: list[str]) -> Times:
     times = {}
-    for name in NAMES:
+    for name in NAMES + large:
         start = time.perf_counter()
         command = [sys.executable, "-m", "gibbon_tools", "run", name, "--json"]
         subprocess.run(command, check=True, capture_output=True)
@@ -63,7 +70,23 @@ def in_worker(simd: bool) -> Times:
         return times
 
 
-def on_page(browser: str, address: str) -> Times:
+def embedded(browser: str, address: str) -> float:
+    with tab(browser) as page:
+        page.goto(f"{address}?embed=bench")
+        return float(page.evaluate(UNTIL_DONE))
+
+
+def time_large(page: Tab, name: str) -> Times:
+    """This includes the download. It can outlast the time that a browser allows one script."""
+    page.evaluate(
+        f"void window.stopwatch.start('{name}', true).then(t => (window.{name}Times = t))"
+    )
+    while not (times := page.evaluate(f"window.{name}Times")):
+        time.sleep(1)
+    return dict(times)
+
+
+def on_page(browser: str, address: str, large: list[str]) -> Times:
     """From each widget's start to its finished figure. The opening is timed from a new seed."""
     with tab(browser) as page:
         page.goto(address)
@@ -75,31 +98,33 @@ def on_page(browser: str, address: str) -> Times:
             name: page.evaluate(f"window.stopwatch.start('{name}')") for name in [*NAMES, "photo"]
         }
         drag = page.evaluate(DRAG_EPSILON)
-        done = {name: times["done"] for name, times in timed.items() if times}
-        return done | {DIAL: percentile_95(drag["delays"])}
+        timed |= {name: time_large(page, name) for name in large}
+    done = {name: times["done"] for name, times in timed.items() if times}
+    return done | {DIAL: percentile_95(drag["delays"]), EMBED: embedded(browser, address)}
 
 
 def main() -> None:
-    site = assemble()
+    parser = argparse.ArgumentParser(description=f"{__doc__} WebKit needs xvfb-run.")
+    others = ["import", "command", "worker", "plain-numpy"]
+    parser.add_argument("--only", choices=[*others, *BROWSERS, "saved-copy"], action="append")
+    parser.add_argument("--large", action="store_true", help=f"also {', '.join(LARGE)}")
+    options = parser.parse_args()
+    site, large = assemble(), LARGE if options.large else []
     with serving(site.files) as address, tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "lesson.html")
-        copy.write_bytes(site.single_file())
         columns: dict[str, Callable[[], Times]] = {
             "import": by_import,
-            "command": by_command,
+            "command": partial(by_command, large),
             "worker": partial(in_worker, True),
             "plain-numpy": partial(in_worker, False),
-            **{name: partial(on_page, name, f"{address}all.html") for name in BROWSERS},
-            "saved-copy": partial(on_page, "chromium", copy.as_uri()),
+            **{name: partial(on_page, name, f"{address}all.html", large) for name in BROWSERS},
+            "saved-copy": lambda: on_page("chromium", saved_copy(site, folder, bool(large)), large),
         }
-        parser = argparse.ArgumentParser(description=f"{__doc__} WebKit needs xvfb-run.")
-        parser.add_argument("--only", choices=list(columns), action="append")
-        table = {name: columns[name]() for name in parser.parse_args().only or columns}
+        table = {name: columns[name]() for name in options.only or columns}
 
     for times in table.values():
-        times["all but photo"] = sum(times.get(name, 0) for name in NAMES)
+        times["all the above"] = sum(times.get(name, 0) for name in NAMES)
     print(f"| | {' | '.join(table)} |\n|---{'|--:' * len(table)}|")
-    for name in [*NAMES, "all but photo", "photo", DIAL]:
+    for name in [*NAMES, "all the above", "photo", *large, DIAL, EMBED]:
         cells = (f"{times[name]:,.0f}" if name in times else "" for times in table.values())
         print(f"| {name} | {' | '.join(cells)} |")
 

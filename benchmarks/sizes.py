@@ -116,6 +116,11 @@ def by_command(photos: list[bytes], folder: Path) -> Times:
     return {
         "`run bench --steps 4`": [command("run", "bench", "--steps", n) for n in (4, 40)],
         "`run eot --views 8`": [command("run", "eot", "--views", n) for n in (8, 80)],
+        "`run surrogate --steps 2 --aim-steps 2`": [
+            command("run", "surrogate", "--steps", n, "--aim-steps", n) for n in (2, 20)
+        ],
+        "`run patch --steps 20`": [command("run", "patch", "--steps", n) for n in (20, 200)],
+        "`run language --steps 1`": [command("run", "language", "--steps", n) for n in (1, 10)],
         "`attack --steps 10`": [attack(photos[0], n) for n in (10, 100)],
         OPEN_PHOTO: [attack(photo, 1) for photo in photos],
     }

@@ -42,11 +42,17 @@
   };
 
   globalThis.stopwatch = {
-    /** Scroll to a chapter's widget, and time it from the moment it starts. */
-    async start(name) {
+    /** Scroll to a chapter's widget, and time it from the moment it starts. A `large` one is asked to. */
+    async start(name, large = false) {
       const section = document.getElementById(name);
       section.hidden = false;
       section.querySelector(".widget").scrollIntoView({ behavior: "instant" });
+      if (large) {
+        while (!section.dataset.gate) await pause(50);
+        await pause(1000); // for its sample photographs
+        if (section.dataset.gate === "offered") section.querySelector("[data-action=fetch]").click();
+        if (section.dataset.state === "waiting") section.querySelector("[data-action=run]").click();
+      }
       const started = await Promise.race([stateChange(section, (state) => state !== "waiting"), pause(3000)]);
       if (!started) return null; // It waits for the reader.
       const painted = await Promise.race([nextPaint(section), settled(section)]);
@@ -66,15 +72,16 @@
     /**
      * Move a dial to and fro. Gives each move's delay, from its input event to its paint, and the
      * time that the last move took to finish. `manner` is "drag", "busy" or "tap": see widgets.py.
+     * A `lengthy` dial's work takes minutes, and is left unfinished.
      */
-    async drag(dial, moves, manner) {
+    async drag(dial, moves, manner, lengthy = false) {
       const section = dial.closest(".chapter");
       const move = (value) => {
         dial.value = value;
         dial.dispatchEvent(new Event("input", { bubbles: true }));
       };
       dial.scrollIntoView({ behavior: "instant", block: "end" });
-      await allSettled();
+      if (!lengthy) await allSettled();
       const [home, low, high] = [dial.value, +dial.min, +dial.max];
       const delays = [];
       for (let index = 0; delays.length < moves; index++) {
@@ -85,14 +92,17 @@
         if (manner === "tap") await pause(100 + ((index * 37) % 100));
         await new Promise(requestAnimationFrame);
         const started = performance.now();
+        let drawn = false;
+        onPaint = (node) => (drawn ||= node.matches("canvas") && section.contains(node));
         move(dial.value);
         await null; // Let the observers hear of whatever the page did on the spot.
-        delays.push((await Promise.race([nextPaint(section), settled(section)])) - started);
+        const limit = () => (lengthy ? pause(5000).then(() => performance.now()) : settled(section));
+        delays.push((drawn ? performance.now() : await Promise.race([nextPaint(section), limit()])) - started);
       }
       job({});
       const released = performance.now();
       move(home);
-      return { delays, finished: (await settled(section)) - released };
+      return { delays, finished: lengthy ? NaN : (await settled(section)) - released };
     },
 
     /** The longest main-thread task since the last call. Browsers report only those over 50 ms. */

@@ -52,11 +52,7 @@ def spots(parent: "Element", selector: str) -> list[Spot]:
 
 def draw(canvas: "Element", picture: "Any") -> None:
     """Put a picture from the worker on a canvas, pixel for pixel."""
-    if canvas.width != picture.width or canvas.height != picture.height:
-        canvas.width, canvas.height = picture.width, picture.height
-    # Kept on the element, so that an export never has to read the canvas back.
-    canvas.pixels = pixels = picture.image_data()
-    canvas.getContext("2d").putImageData(pixels, 0, 0)
+    picture.draw_on(canvas)
 
 
 def erase(canvas: "Element") -> None:

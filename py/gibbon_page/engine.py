@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     OnProgress = Callable[[float], None] | None
 
 OPENING = "opening"  # the one experiment that a worker can run without the "lesson" pack
+DRAW = js.gibbon.draw  # static/js/page/canvas.js
 
 
 class AssetError(Exception):
@@ -34,6 +35,9 @@ class Picture:
     def __init__(self, pixels: Any, start: int, width: int, height: int) -> None:
         self.width, self.height = width, height
         self._pixels, self._start = pixels, start
+
+    def draw_on(self, canvas: Any) -> None:
+        DRAW(canvas, self._pixels, self._start, self.width, self.height)
 
     def image_data(self) -> Any:
         end = self._start + 4 * self.width * self.height

@@ -5,13 +5,12 @@ import re
 from pyscript import document, window
 
 from gibbon.lab.messages import tr
-from gibbon_page.dom import download, find_all, make, on, root
+from gibbon_page.dom import download, find_all, make
 from gibbon_page.notices import dismiss, notify
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from gibbon_page.dom import Element
 
@@ -40,31 +39,16 @@ def save_csv(name: str, settings: list[tuple[str, str]], table: "list[list[objec
 
 
 async def save_png(sheet: "Element") -> None:
-    """The browser lays out a copy of the figure inside an SVG image, which a canvas can take."""
     try:
-        styles = await styles_with_fonts()
+        styles = await window.gibbon.stylesWithFonts()  # static/js/page/canvas.js
     except Exception:
         notify(
             tr("The figure's fonts could not be downloaded. Check the connection and try again.")
         )
         return
     dismiss()  # any complaint about the fonts is out of date
-    document.body.append(sheet)
-    width, height = sheet.offsetWidth, sheet.offsetHeight
-    sheet.remove()
-    make("style", text=styles, parent=sheet)
-    image = window.Image.new()
-    image.src = "data:image/svg+xml," + window.encodeURIComponent(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'style="font-size:{window.getComputedStyle(root).fontSize}">'
-        '<foreignObject width="100%" height="100%">'
-        f"{window.XMLSerializer.new().serializeToString(sheet)}</foreignObject></svg>"
-    )
-    await image.decode()
-    canvas = make("canvas")
-    canvas.width, canvas.height = width * SHARPNESS, height * SHARPNESS
-    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height)
-    canvas.toBlob(lambda blob: download(f"{sheet.id}.png", blob, "image/png"))
+    picture = await window.gibbon.photograph(sheet, styles, SHARPNESS)
+    download(f"{sheet.id}.png", picture, "image/png")
 
 
 def sheet_of(
@@ -104,23 +88,3 @@ def image_of(canvas: "Element") -> "Element":
     image.src = scratch.toDataURL()
     image.style.display = "block"
     return image
-
-
-async def styles_with_fonts() -> str:
-    """The page's style sheet. An SVG image may load nothing, so the fonts go inside it."""
-    parts: list[str] = document.getElementById("styles").textContent.split("url(")
-    for index in range(1, len(parts)):
-        address, rest = parts[index].split(")", 1)
-        if address.endswith(".woff2"):
-            font = await (await window.fetch(address)).blob()
-            parts[index] = await data_url(font) + ")" + rest
-    return "url(".join(parts)
-
-
-def data_url(blob: "Any") -> "Any":
-    def read(resolve: "Any", _reject: "Any") -> None:
-        reader = window.FileReader.new()
-        on(reader, "load", lambda _: resolve(reader.result))
-        reader.readAsDataURL(blob)
-
-    return window.Promise.new(read)

@@ -5,12 +5,14 @@ from pyscript import document, window
 from gibbon.lab.messages import tr
 from gibbon_page.controls import ONE_LINE, TAKES_LETTERS
 from gibbon_page.dom import Debounced, find_all, on, root
-from gibbon_page.fit import fit_to_window, overflows
+from gibbon_page.fit import fitting, shrink
 from gibbon_page.notices import announce
 from gibbon_page.work import WORK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from gibbon_page.dom import Element, Event
     from gibbon_page.page import Page
 
@@ -75,8 +77,40 @@ def wants(field: "Element", key: str) -> bool:
     return field.closest(USES_KEYS + (", button, summary" if key == " " else "")) is not None
 
 
-def fit_to_screen() -> None:
-    fit_to_window(min(window.innerWidth / NARROWEST_REMS, window.innerHeight / 24))
+class Fitter:
+    """Sizes the type to the screen, one layout to a task. The slide is unseen until it fits."""
+
+    def __init__(self) -> None:
+        self.trials: Iterator[None] = iter(())
+        self.next_trial = Debounced(self._try, 0)
+        self.shrinking = Debounced(self._shrink, 30)
+        self.growth = window.ResizeObserver.new(
+            lambda _entries, _observer: self.shrinking.request()
+        )
+
+    def start(self) -> None:
+        root.toggleAttribute("data-fitting", True)
+        self.trials = fitting(min(window.innerWidth / NARROWEST_REMS, window.innerHeight / 24))
+        self.next_trial.request()
+
+    def stop(self) -> None:
+        self.growth.disconnect()
+        self.next_trial.cancel()
+        self.shrinking.cancel()
+        root.removeAttribute("data-fitting")
+        root.style.fontSize = ""
+
+    def _try(self) -> None:
+        for _ in self.trials:
+            self.next_trial.request()
+            return
+        root.removeAttribute("data-fitting")
+        self.growth.observe(document.body)
+        self.shrinking.request()  # results may have come in between two trials
+
+    def _shrink(self) -> None:
+        if not self.next_trial.timer and shrink():
+            self.shrinking.request()
 
 
 class Presenter:
@@ -89,7 +123,7 @@ class Presenter:
         self.pointing = False  # the latest thing used was a mouse or a finger
         self.next_button = document.getElementById("next-slide")
         self.refit = Debounced(self._refit, 30)
-        self.growth = window.ResizeObserver.new(self._resized)
+        self.fitter = Fitter()
         on(self.next_button, "click", lambda _: self.step(1))
         on(document.getElementById("previous-slide"), "click", lambda _: self.step(-1))
         on(document.getElementById("full-screen"), "click", lambda _: self.toggle_full_screen())
@@ -116,7 +150,6 @@ class Presenter:
         root.toggleAttribute("data-present", True)
         link.present(True)
         WORK.set_aside(True)  # a class must not see its teacher's answers, or the last class's
-        self.growth.observe(document.body)
         self.show(self._slide_in_address() if from_link else self._slide_at(in_view, 0))
         self.next_button.focus()
 
@@ -124,15 +157,16 @@ class Presenter:
         slide = self.slides[self.index]
         slide.mark_current(False)
         self.slides = []
-        self.growth.disconnect()
+        self.fitter.stop()
+        window.gibbon.foldAround(slide.section)  # static/js/page/unfold.js
         root.removeAttribute("data-present")
-        root.style.fontSize = ""
         self.page.link.present(False)
         WORK.set_aside(False)
         if FULL_SCREEN and document.fullscreenElement is not None:
             document.exitFullscreen()
         document.getElementById("present").focus()
         slide.section.scrollIntoView()
+        window.gibbon.unfold()
 
     def step(self, direction: int, skipping: bool = False) -> None:
         """Forward, a slide first gives up its result. Back undoes a link that was followed."""
@@ -156,7 +190,7 @@ class Presenter:
         announce(tr("Slide {n} of {count}: {title}", n=index + 1, count=count, title=title))
         self.page.address.point_at(slide.section.id, index - self._slides_of(slide.section.id)[0])
         self.page.start_chapter(slide.section.id)
-        fit_to_screen()
+        self.fitter.start()
 
     def toggle_full_screen(self) -> None:
         if document.fullscreenElement is None:
@@ -166,11 +200,7 @@ class Presenter:
 
     def _refit(self) -> None:
         if self.slides:
-            fit_to_screen()
-
-    def _resized(self, _entries: object, _observer: object) -> None:
-        if overflows():
-            self.refit.request()
+            self.fitter.start()
 
     def _chosen_slides(self) -> list[Slide]:
         chosen = [

@@ -9,6 +9,7 @@ from gibbon.lab.messages import tr
 from gibbon.lab.settings import SHARED, settings_of
 from gibbon_page.address import address_of, copy_link
 from gibbon_page.dom import Debounced, find_all, on
+from gibbon_page.drag import Drag
 from gibbon_page.engine import LESSON
 from gibbon_page.notices import announce, mention
 from gibbon_page.pieces import pieces_in
@@ -41,6 +42,9 @@ class Widget:
         self._engine: Engine | None = None
         self._engine_failed = False
         self._behind = False  # a dial has moved on since the job in hand was sent
+        self._ran_with: Values = {}
+        self._drag = Drag(section, self._catch_up)
+        self._has_result = False  # but is not done until every panel shows it
         self._announcement = Debounced(self._announce_result, 600)
         # Most runs are over in a moment, and dimming for those would only flicker.
         self._dimming = Debounced(self._dim_outdated, 125)
@@ -62,13 +66,16 @@ class Widget:
     def inputs(self) -> "Values | None":
         return None
 
+    def affects(self, setting: str, key: str) -> bool:
+        """Can this setting change that value? If not, its pieces stay bright during a run."""
+        return True
+
     def run(self) -> None:
         engine = self.engine()
         self.set_state("running")
         settings = settings_of(self.name)
         sent = {name: value for name, value in self.settings.items() if not settings[name].view}
-        for piece in self.pieces:
-            piece.outdate()
+        self._outdate()
         self._dimming.request_once()
         engine.submit(self.name, self.name, sent, self, self.inputs())
         if engine is not self._engine:
@@ -87,7 +94,7 @@ class Widget:
         self.values.update(values)
         for piece in self.pieces:
             if not piece.roots.isdisjoint(values):
-                piece.offer(values, self.values)
+                piece.offer(values, self.values, later=self._drag.skips(piece.panel))
 
     def forget(self) -> None:
         self.values = {}
@@ -122,8 +129,8 @@ class Widget:
         self.show(result)
         self._drop_outdated()
         behind = self._behind
-        self.set_state("done")
-        self._announcement.request()
+        self._has_result = True
+        self._conclude()
         if behind:
             self.run()
 
@@ -197,6 +204,8 @@ class Widget:
 
         Otherwise a dial that moves faster than the worker would replace every job unseen.
         """
+        if self._engine is not None:
+            self._drag.move()
         if self._engine is not None and self._engine.owes_answer(self.name):
             self._behind = True
             self.show({"settings": self.settings})
@@ -212,7 +221,7 @@ class Widget:
         announce(text)
 
     def set_state(self, state: str, message: str = "", button: str = "") -> None:
-        self._due = self._behind = False
+        self._due = self._behind = self._has_result = False
         if state == self.state == "running":
             return
         self.state = state
@@ -270,6 +279,24 @@ class Widget:
     def _cancel(self) -> None:
         if self._engine is not None:
             self._engine.cancel(self.name)
+
+    def _outdate(self) -> None:
+        before, self._ran_with = self._ran_with, dict(self.settings)
+        moved = [name for name, value in self.settings.items() if before.get(name) != value]
+        for piece in self.pieces:
+            if len(moved) != 1 or self.affects(moved[0], piece.root):
+                piece.outdate()
+
+    def _catch_up(self) -> None:
+        for piece in self.pieces:
+            if not self._drag.skips(piece.panel):
+                piece.catch_up(self.values)
+        self._conclude()
+
+    def _conclude(self) -> None:
+        if self._has_result and not self._drag.under_way:
+            self.set_state("done")
+            self._announcement.request()
 
     def _dim_outdated(self) -> None:
         if [piece for piece in self.pieces if piece.age()]:

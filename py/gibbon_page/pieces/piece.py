@@ -41,9 +41,12 @@ class Piece:
         self.outdated = False
         self._age = 0
         self._sources: list[object] = []
-        self._subject = self.key.split(".")[0]
+        self.root = self.key.split(".")[0]
         self.roots = {key.split(".")[0] for key in self.spec["keys"]}
         self._steady = element.closest("[data-steady]") is not None
+        panel = element.closest(".widget")
+        self.panel: str = "" if panel is None else panel.getAttribute("data-panel")
+        self._unpainted = False
         self.setup()
 
     def setup(self) -> None:
@@ -71,12 +74,12 @@ class Piece:
         given = self.element.getAttribute("data-label")
         return str(given or " ".join(name.textContent.split() if name else []))
 
-    def offer(self, news: "Values", values: "Values") -> None:
-        """Repaint, given news of one of the piece's `roots`."""
+    def offer(self, news: "Values", values: "Values", later: bool = False) -> None:
+        """Repaint, given news of one of the piece's `roots`: now, or else at `catch_up`."""
         if self._steady and self.filled:
             return
         sources = [look_up(values, key) for key in self.spec["keys"]]
-        renewed = self._subject in news
+        renewed = self.root in news
         if sources[0] is None:
             self.empty()
         elif renewed or self.filled:
@@ -85,10 +88,17 @@ class Piece:
                 or sources != self._sources
                 or any(map(shared, self._sources, sources))
             ):
-                self.paint(sources[0], values)
+                self._unpainted = True
             self.filled, self._sources = True, sources
+            if not later:
+                self.catch_up(values)
             if renewed:
                 self._refresh()
+
+    def catch_up(self, values: "Values") -> None:
+        if self._unpainted:
+            self._unpainted = False
+            self.paint(self._sources[0], values)
 
     def outdate(self) -> None:
         self.outdated = self.filled and not self._steady
@@ -104,7 +114,7 @@ class Piece:
     def empty(self) -> None:
         if self.filled:
             self.clear()
-            self.filled = False
+            self.filled = self._unpainted = False
             self._refresh()
 
     def _refresh(self) -> None:

@@ -35,7 +35,13 @@ ON_THE_PAGE = (
     *(f"gibbon/lab/{name}.py" for name in ("formats", "language", "messages", "photo_limits")),
     *(f"gibbon/lab/{name}.py" for name in ("photo_settings", "settings", "strokes")),
 )
-LATE_ON_THE_PAGE = (WIDGETS, "gibbon_page/real/*.py", "gibbon_page/course/*.py")
+LATE_ON_THE_PAGE = (
+    WIDGETS,
+    "gibbon_page/real/*.py",
+    "gibbon_page/course/*.py",
+    *(f"gibbon_page/{name}.py" for name in ("motion", "pad", "playback")),
+)
+CHAPTER = re.compile(r'<section class="chapter" id="(\w+)"')
 
 
 @dataclass(frozen=True)
@@ -87,12 +93,16 @@ def assemble(
 
     font_paths = {name: f"assets/{digest([font])}.woff2" for name, font in typefaces.items()}
     font_urls = {name: language.root + path for name, path in font_paths.items()}
-    head = style_element(font_urls, language)
-    documents = pages.companions(head, single_file=False)
-    head += font_preloads(font_urls)
+    styles = style_element(font_urls, language)
+    documents = pages.companions(styles, single_file=False)
+    head = styles + font_preloads(font_urls)
     cover, files = cover.hosted(card(cover.opening, typefaces), url, language.root)
     for page in FILES:
         documents[page] = pages.lesson(head, assets + listed, cover, page=page, single_file=False)
+    # The poster waits for the style sheet, so its page carries only its own chapters' rules.
+    first = documents["index.html"]
+    own_styles = style_element(font_urls, language, CHAPTER.findall(first))
+    documents["index.html"] = first.replace(styles, own_styles)
     own = pages.notebooks | {name: html.encode() for name, html in documents.items()}
     files |= {each.path: each.gzipped for each in assets}
     files |= {font_paths[name]: font for name, font in typefaces.items()}

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -33,11 +33,12 @@ GENERATED_TEXT = re.compile(r'\bcontent: *"([^"]*[a-z]{2}[^"]*)"')
 LOCAL_LINK = re.compile(r'href="(?:\./(?=[?#"])|(?:\./)?(?P<page>[\w-]+)\.html)\??')
 
 
-def stylesheet(language: Language = ORIGINAL) -> str:
-    """The shared rules, and then each chapter's own."""
+def stylesheet(language: Language = ORIGINAL, names: Sequence[str] = ("*",)) -> str:
+    """The shared rules, and then the named chapters' own."""
     folder = SOURCES / "static" / "css"
     sheets = read_tree(folder, "*.css") | read_tree(folder, "*/*.css")
-    sheets |= read_tree(CHAPTERS, "*/style.css")
+    for name in sorted(names):
+        sheets |= read_tree(CHAPTERS, f"{name}/style.css")
 
     def reworded(found: re.Match[str]) -> str:
         words = language.messages.get(found[1], found[1])
@@ -164,6 +165,9 @@ def font_preloads(font_urls: Mapping[str, str]) -> str:
     return "".join(links)
 
 
-def style_element(font_urls: Mapping[str, str], language: Language) -> str:
-    css = FONT_URL.sub(lambda font: f"url({font_urls[font[1]]})", lowered(stylesheet(language)))
+def style_element(
+    font_urls: Mapping[str, str], language: Language, names: Sequence[str] = ("*",)
+) -> str:
+    css = lowered(stylesheet(language, names))
+    css = FONT_URL.sub(lambda font: f"url({font_urls[font[1]]})", css)
     return f'<style id="styles">{css}</style>'

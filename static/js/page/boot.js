@@ -3,13 +3,16 @@ import { tr } from "../shared/messages.js";
 import { unpack } from "../shared/packs.js";
 import { watchPolicy } from "../shared/policy.js";
 import { asset, assetURL, importAsset, manifest } from "./assets.js";
+import { draw, photograph, stylesWithFonts } from "./canvas.js";
 import { copyMegabytes, showCompanion, singleFile } from "./copy.js";
 import { Laboratory, NO_SIMD } from "./laboratory.js";
 import { stillToCome } from "./models.js";
 import { route } from "./route.js";
+import { foldAround, unfold } from "./unfold.js";
 
 const PATIENCE = 20;
-const LONGEST_HOLD_MS = 300;
+const LONGEST_HOLD_MS = 2000;
+const STIRRINGS = ["pointerdown", "keydown", "click", "focusin", "scroll", "hashchange"];
 const MICROPYTHON_MEMORY = { pystack: 1 << 14, heapsize: 1 << 22 };
 const FROM_DISK = tr(
   "You can read this copy, but its experiments cannot run from a folder. For one that works " +
@@ -20,6 +23,9 @@ const NO_ADDRESS = tr(
   "You can read this copy, but its experiments cannot run in a frame that has no address of its " +
   "own, such as a “srcdoc” frame. Give the frame a “src”, or open the lesson in its own tab.",
 );
+
+// The opening's widget will replace this job, and find its network trained or nearly so.
+const HEAD_START = { channel: "opening", ticket: 0, entry: "gibbon.chapters", experiment: "opening", settings: {}, downloads: false, rest: 0 };
 
 // Python starts a stopped worker when it has a job for it.
 const NOT_STARTED = { status: "stopped", fraction: 0, message: "", stop() {} };
@@ -48,13 +54,13 @@ function start() {
   document.getElementById("boot")?.setAttribute("hidden", "");
   const needed = !isEmbed() || manifest.sharingTheWorker.includes(root.dataset.embed);
   const first = needed ? new Laboratory(PATIENCE) : NOT_STARTED;
-  if (!isEmbed()) firstScreenUntil(first.awake);
+  const laidOut = firstScreenFirst(first);
   watchPolicy((message) => {
     if (root.dataset.page === "live") return;
     first.stop();
     giveUp((refusal ??= message));
   });
-  startPage(first).catch((error) => {
+  startPage(first, laidOut).catch((error) => {
     first.stop();
     giveUp(error.message, start);
   });
@@ -71,25 +77,37 @@ function afterThePoster(then) {
   }).observe(root, { subtree: true, childList: true, attributeFilter: ["data-dial"] });
 }
 
-const showAll = () => delete root.dataset.firstScreen;
-
-/** Each step of a worker's start queues on this thread, so far chapters wait to be laid out. */
-function firstScreenUntil(awake) {
+/**
+ * The poster needs neither the far chapters nor the page's Python, and on two cores both would delay
+ * numpy. So they wait for it, unless the reader stirs or the link asks for more than the poster.
+ */
+async function firstScreenFirst(first) {
   const [visit] = performance.getEntriesByType("navigation");
-  if (document.readyState !== "loading" || location.hash || visit?.type !== "navigate") return; // there is a place to keep
-  root.dataset.firstScreen = "";
-  awake.then(showAll);
-  setTimeout(showAll, LONGEST_HOLD_MS);
+  const hasPlaceToKeep = document.readyState !== "loading" || location.hash || visit?.type !== "navigate";
+  const opening = document.querySelector("main > #opening");
+  if (hasPlaceToKeep || isEmbed() || !opening) return parsed;
+  foldAround(opening);
+  await new Promise((go) => {
+    (["", "?seed=1"].includes(location.search) ? first.started : first.awake).then(go);
+    setTimeout(go, LONGEST_HOLD_MS);
+    for (const kind of STIRRINGS) addEventListener(kind, go, { once: true });
+  });
+  if (first.status === "ready") {
+    root.dataset.engine = "ready";
+    first.request(JSON.stringify(HEAD_START), {});
+  }
+  await parsed;
+  await unfold();
 }
 
-async function startPage(first) {
+async function startPage(first, laidOut) {
   if (!globalThis.WebAssembly) throw new Error(NO_SIMD);
   const [pyscript, micropython, url, code] = await Promise.all([
     assetURL("modules/pyscript.js", "text/javascript"),
     importAsset("micropython.js"),
     assetURL("micropython.wasm", "application/wasm"),
     asset("page/opening"),
-    parsed,
+    laidOut,
   ]);
   let python, widgets;
 
@@ -102,7 +120,6 @@ async function startPage(first) {
     // PyScript would build this hook with `new Function`, which strict hosts forbid. It is for
     // PyScript's own workers, and the page has none.
     globalThis[Symbol.for("@pyscript/core")].hooks.worker.onBeforeRunAsync.clear();
-    showAll();
     return python;
   }
 
@@ -116,7 +133,8 @@ async function startPage(first) {
 
   const forEngine = { first, Laboratory, asset, importAsset, installWidgets, route, singleFile };
   const couldNotStart = (cause) => giveUp(tr("The page could not start: {cause}", { cause }));
-  globalThis.gibbon = { ...forEngine, copyMegabytes, stillToCome, loadMicroPython, couldNotStart };
+  const forFigures = { draw, photograph, stylesWithFonts, foldAround, unfold };
+  globalThis.gibbon = { ...forEngine, ...forFigures, copyMegabytes, stillToCome, loadMicroPython, couldNotStart };
   await import(pyscript);
   if (!manifest.embedded && !isEmbed()) keepOffline().catch(() => (root.dataset.offline = "refused"));
 }

@@ -33,6 +33,7 @@ export class Laboratory {
   onreply = () => {};
   #wake;
   awake = new Promise((resolve) => (this.#wake = resolve)); // the worker has first spoken
+  started; // it is ready, or has failed
   #worker;
   #steps = [];
   #gathered = new Set();
@@ -46,7 +47,7 @@ export class Laboratory {
       const worker = new Laboratory(patience, ...stages);
       return { worker, gathered: worker.gather([...this.#gathered]) };
     });
-    this.#start(patience, stages).catch((error) => this.#fail(error.message));
+    this.started = this.#start(patience, stages).catch((error) => this.#fail(error.message));
   }
 
   async #start(patience, stages) {

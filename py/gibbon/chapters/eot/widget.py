@@ -16,6 +16,7 @@ KEY_STRIDE = 0.3  # in the picture's pixels, as are all distances here
 # Where the nudges work in about half the views, so that either could be seen to do better.
 WHITENED_EPSILON, UNWHITENED_EPSILON = 6, 13
 DEGREES_A_PIXEL = ZOOM_A_PIXEL = 3.3
+CAMERA = ("angle", "right", "down", "zoom")
 
 
 class Eot(Widget):
@@ -29,6 +30,9 @@ class Eot(Widget):
         on(self.viewfinder, "pointermove", self.drag)
         on(self.viewfinder, "lostpointercapture", self.let_go)
         on(self.viewfinder, "keydown", self.key_pressed)
+
+    def affects(self, setting: str, key: str) -> bool:
+        return setting not in CAMERA or key in ("seen", "camera_sentence")
 
     def show(self, values: "Values") -> None:
         super().show(values)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 STAMPS = {"fooled": tr("Fooled"), "other": tr("Confused"), "right": tr("Not fooled")}
 WEAR_ROWS = ("worn_original", "worn_attacked", "worn_sturdy")
+WEAR_DIALS = ("jpeg", "turn", "crop", "blur")
+WEAR_KEYS = WEAR_ROWS + ("worn_pictures", "stamps", "wear_sentence", "rebuilding")
 
 
 def tone_of(trial: "Values") -> str:
@@ -25,6 +27,7 @@ class Photo(PhotoWidget):
     def setup(self) -> None:
         super().setup()
         self.attack_over = False
+        self.step_zero: Values = {}
         self.target = TargetBox(self, "gibbon")
         self.magnifier = Magnifier(self.find(".lens-map"), self.magnify)
 
@@ -33,16 +36,34 @@ class Photo(PhotoWidget):
         self.target.sending()
         super().run()
 
+    def affects(self, setting: str, key: str) -> bool:
+        return setting not in WEAR_DIALS or key in WEAR_KEYS
+
+    def forget(self) -> None:
+        super().forget()
+        self.step_zero = {}
+
     def changed(self, names: list[str]) -> None:
         if "target" in names:
             self.target.withdraw()
+        if "target" in names or "position" in names:
+            self.step_zero = {}
         too_small_to_last = self.settings["epsilon"] < STURDY_EPSILON
         if names == ["sturdy"] and self.settings["sturdy"] and too_small_to_last:
             self.change(epsilon=STURDY_EPSILON)
         else:
             super().changed(names)
+            if self.step_zero and self.state == "running" and names in (["epsilon"], ["steps"]):
+                self.show_step_zero()
+
+    def show_step_zero(self) -> None:
+        """Every attack starts from the photo itself, so this need not wait for a busy worker."""
+        steps = list(range(self.settings["steps"] + 1))
+        self.show(dict(self.step_zero, epsilon=self.settings["epsilon"], curve_steps=steps))
 
     def on_progress(self, fraction: float, label: str, partial: "Values | None") -> None:
+        if partial and "before" in partial and len(partial["curve_before"]) == 1:
+            self.step_zero = self.step_zero if self._behind else partial
         if not self.target.refused(partial):
             super().on_progress(fraction, label, partial)
 

@@ -9,6 +9,9 @@ if TYPE_CHECKING:
 
 
 class Transfer(Widget):
+    def affects(self, setting: str, key: str) -> bool:
+        return not key.startswith("curve_")
+
     def show(self, values: "Values") -> None:
         if "epsilon" in values:
             values["added"] = (
