@@ -2,7 +2,7 @@
 
 from pyscript import window
 
-from gibbon_page.dom import Debounced, find_all
+from gibbon_page.dom import Debounced, find_all, root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,8 @@ class Drag:
             observer.observe(panel)
 
     def move(self) -> None:
-        self.under_way = bool(self._pause.timer)
+        if self._pause.timer and not self.under_way:
+            self.under_way = root.toggleAttribute("data-dragging", True)
         self._pause.request()
 
     def skips(self, panel: str) -> bool:
@@ -33,12 +34,13 @@ class Drag:
 
     def _end(self) -> None:
         if self.under_way:
-            self.under_way = False
+            self.under_way = root.toggleAttribute("data-dragging", False)
             self._catch_up()
 
     def _scrolled(self, entries: "Any", _observer: object) -> None:
         for entry in entries:
-            note = self._out_of_sight.discard if entry.isIntersecting else self._out_of_sight.add
+            away = entry.target.toggleAttribute("data-out-of-sight", not entry.isIntersecting)
+            note = self._out_of_sight.add if away else self._out_of_sight.discard
             note(entry.target.getAttribute("data-panel"))
         if self.under_way:
             self._catch_up()

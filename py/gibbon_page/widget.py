@@ -75,9 +75,9 @@ class Widget:
         self.set_state("running")
         settings = settings_of(self.name)
         sent = {name: value for name, value in self.settings.items() if not settings[name].view}
+        engine.submit(self.name, self.name, sent, self, self.inputs())
         self._outdate()
         self._dimming.request_once()
-        engine.submit(self.name, self.name, sent, self, self.inputs())
         if engine is not self._engine:
             self._engine = engine
             engine.watch(self._engine_changed)

@@ -78,15 +78,19 @@ class Verdict(Answers):
     def setup(self) -> None:
         self.whole = Spot(self.element)
         self.name, self.share = spots(self.element, "span")
+        self.answer = ""
 
     def paint(self, value: "Any", values: "Values") -> None:
         names, labels, shares = self.answers(value)
         best = shares.index(max(shares))
         self.whole.set("className", "verdict " + self.tone(names[best], values))
-        self.name.set("textContent", tr("“{answer}”", answer=labels[best]))
+        if self.answer != labels[best]:
+            self.answer = labels[best]
+            self.name.set("textContent", tr("“{answer}”", answer=self.answer))
         self.share.set("textContent", tr("{sure:confidence} sure", sure=shares[best]))
 
     def clear(self) -> None:
+        self.answer = ""
         self.name.set("textContent", "")
         self.share.set("textContent", "")
 

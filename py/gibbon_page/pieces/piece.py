@@ -10,18 +10,21 @@ if TYPE_CHECKING:
 
 NAMES = ":scope > :is([data-names], .label, th, h3), :scope > * > [data-names]"
 DIM_AT = 2  # so that a piece which keeps up with a dial never flickers
+_paths: "dict[str, list[Any]]" = {}  # a dial looks up the same keys at every move
 
 
 def look_up(values: "Values", key: str) -> "Any":
     """The value at a dotted key such as "views.0.picture", or None."""
     if key in values:
         return values[key]
+    if key not in _paths:
+        _paths[key] = [(part, part.isdigit() and int(part)) for part in key.split(".")]
     value: Any = values
-    for part in key.split("."):
+    for name, index in _paths[key]:
         if type(value) is dict:
-            value = value.get(part)
+            value = value.get(name)
         elif value is not None:
-            value = value[int(part)] if int(part) < len(value) else None
+            value = value[index] if index < len(value) else None
     return value
 
 
