@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from gibbon_page.dom import Element, Event
     from gibbon_page.presenter import Presenter
 
+PRESENTER = "gibbon_page.presenter"
+
 
 class TopBar:
     """The top bar's buttons. What they open is imported when it is first wanted."""
@@ -26,6 +28,8 @@ class TopBar:
         self.presenter: Presenter | None = None
         self.classroom: Classroom | None = None
         on(document.getElementById("present"), "click", lambda _: self.present())
+        for nearly in ("pointerenter", "focus"):  # compiling it then shortens the click's task
+            on(document.getElementById("present"), nearly, lambda _: __import__(PRESENTER))
         on(document.getElementById("open-classroom"), "click", lambda _: self.open_classroom())
         on(document.getElementById("theme"), "click", lambda _: self.switch_theme())
         if page.link.presenting:

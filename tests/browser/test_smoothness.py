@@ -68,7 +68,8 @@ def test_a_panel_out_of_sight_skips_a_drag_and_has_caught_up_when_it_is_done(rea
 def test_leaving_presenter_mode_keeps_the_place_while_the_page_comes_back(reader):
     page = reader.page
     page.locator("#quiz").evaluate("section => section.scrollIntoView()")
-    page.click("#present")
+    page.dispatch_event("#present", "click")
+    expect(page.locator(".chapter.current")).to_have_id("quiz")
     page.add_style_tag(content="* { overflow-anchor: none }")  # as in Safari
     page.keyboard.press("Escape")
     page.wait_for_selector("html:not([data-folded], [data-present], [data-fitting])")
