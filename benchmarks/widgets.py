@@ -149,7 +149,7 @@ def line(row: dict[str, Any]) -> str:
         f"\n  {name:<66}" + "".join(f"{figure:7.1f}" for figure in figures.values())
         for name, figures in row["dials"].items()
     )
-    return f"{row['chapter']:<10}{start[0]:>12}{start[1]:>9}{tasks}{heaps:>13}{dials}"
+    return f"{row['chapter']:<10}{start[0]:>12}{start[1]:>9}{tasks} {heaps:>12}{dials}"
 
 
 def parse_arguments() -> argparse.Namespace:
