@@ -104,9 +104,11 @@ class Fitter:
         for _ in self.trials:
             self.next_trial.request()
             return
-        root.removeAttribute("data-fitting")
-        self.growth.observe(document.body)
-        self.shrinking.request()  # results may have come in between two trials
+        if shrink():  # results came in between two trials
+            self.next_trial.request()
+        else:
+            root.removeAttribute("data-fitting")
+            self.growth.observe(document.body)
 
     def _shrink(self) -> None:
         if not self.next_trial.timer and shrink():
