@@ -10,18 +10,21 @@ if TYPE_CHECKING:
 
 NAMES = ":scope > :is([data-names], .label, th, h3), :scope > * > [data-names]"
 DIM_AT = 2  # so that a piece which keeps up with a dial never flickers
+_paths: "dict[str, list[Any]]" = {}  # a dial looks up the same keys at every move
 
 
 def look_up(values: "Values", key: str) -> "Any":
     """The value at a dotted key such as "views.0.picture", or None."""
     if key in values:
         return values[key]
+    if key not in _paths:
+        _paths[key] = [(part, part.isdigit() and int(part)) for part in key.split(".")]
     value: Any = values
-    for part in key.split("."):
+    for name, index in _paths[key]:
         if type(value) is dict:
-            value = value.get(part)
+            value = value.get(name)
         elif value is not None:
-            value = value[int(part)] if int(part) < len(value) else None
+            value = value[index] if index < len(value) else None
     return value
 
 
@@ -41,9 +44,12 @@ class Piece:
         self.outdated = False
         self._age = 0
         self._sources: list[object] = []
-        self._subject = self.key.split(".")[0]
+        self.root = self.key.split(".")[0]
         self.roots = {key.split(".")[0] for key in self.spec["keys"]}
         self._steady = element.closest("[data-steady]") is not None
+        panel = element.closest(".widget")
+        self.panel: str = "" if panel is None else panel.getAttribute("data-panel")
+        self._unpainted = False
         self.setup()
 
     def setup(self) -> None:
@@ -71,12 +77,12 @@ class Piece:
         given = self.element.getAttribute("data-label")
         return str(given or " ".join(name.textContent.split() if name else []))
 
-    def offer(self, news: "Values", values: "Values") -> None:
-        """Repaint, given news of one of the piece's `roots`."""
+    def offer(self, news: "Values", values: "Values", later: bool = False) -> None:
+        """Repaint, given news of one of the piece's `roots`: now, or else at `catch_up`."""
         if self._steady and self.filled:
             return
         sources = [look_up(values, key) for key in self.spec["keys"]]
-        renewed = self._subject in news
+        renewed = self.root in news
         if sources[0] is None:
             self.empty()
         elif renewed or self.filled:
@@ -85,10 +91,17 @@ class Piece:
                 or sources != self._sources
                 or any(map(shared, self._sources, sources))
             ):
-                self.paint(sources[0], values)
+                self._unpainted = True
             self.filled, self._sources = True, sources
+            if not later:
+                self.catch_up(values)
             if renewed:
                 self._refresh()
+
+    def catch_up(self, values: "Values") -> None:
+        if self._unpainted:
+            self._unpainted = False
+            self.paint(self._sources[0], values)
 
     def outdate(self) -> None:
         self.outdated = self.filled and not self._steady
@@ -104,7 +117,7 @@ class Piece:
     def empty(self) -> None:
         if self.filled:
             self.clear()
-            self.filled = False
+            self.filled = self._unpainted = False
             self._refresh()
 
     def _refresh(self) -> None:
