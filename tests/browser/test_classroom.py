@@ -191,6 +191,7 @@ def test_presenter_mode_hides_a_result_until_the_class_has_guessed(reader):
     page.get_by_role("button", name="Full screen").tap()
     page.wait_for_function("document.fullscreenElement")
     page.get_by_role("button", name="Exit").tap()
+    page.wait_for_selector("html:not([data-folded])")
     assert shown_chapters(page) == ["opening", "train", "bench"]
     page.wait_for_function("!location.search.includes('present')")
 

@@ -36,6 +36,7 @@ def test_a_drag_that_outruns_the_worker_shows_pictures_and_ends_on_its_last_posi
 ):
     section = reader.show(chapter)
     dial, canvas = section.locator("input[name=epsilon]"), section.locator(".panel canvas").nth(1)
+    canvas.scroll_into_view_if_needed()  # a drag paints only what is in view
     handles = [dial.first.element_handle(), canvas.element_handle()]
     assert reader.page.evaluate(HURRY, [*handles, 23 * 15]) > 3
     reader.wait(chapter)

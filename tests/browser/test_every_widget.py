@@ -33,8 +33,9 @@ PANELS = """all => all.map(one => ({
   settings: new Set([...one.querySelectorAll(":is(input, select)[name]:not([name=blink])")]
     .filter(control => control.checkVisibility()).map(control => control.name)).size,
 }))"""
-SLIDE = """() => {
+SLIDE = """async () => {
   const root = document.documentElement;
+  while ("fitting" in root.dataset) await new Promise(go => setTimeout(go, 5));
   const number = document.getElementById("slide-number").textContent;
   return {
     name: `${document.querySelector(".current").id} ${number}`,
@@ -61,6 +62,7 @@ def laptop(reader):
     yield
     if reader.page.is_visible("#leave-presenter"):
         reader.page.click("#leave-presenter")
+        reader.page.wait_for_selector("html:not([data-folded])")
     reader.page.set_viewport_size({"width": 1280, "height": 800})
 
 

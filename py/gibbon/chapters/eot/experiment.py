@@ -126,9 +126,9 @@ def run(
     )
     truths = np.full(len(DRIVE_PAST), PANDA)
     pose = Pose(**camera | {"zoom": camera["zoom"] / 100})
-    yield Result(seen=verdicts(model, film(painted, [pose]), truths))
     sizes = [largest_change(painted[0], each) for each in painted]
     yield Result(
+        seen=verdicts(model, film(painted, [pose]), truths),
         views=views,
         nudges=[shown_nudge(painted[0], each, max(sizes) * LEVEL) for each in painted],
         sizes=sizes,

@@ -101,11 +101,11 @@ def run(lab: Lab, *, sample: int, epsilon: int, noise: bool) -> Steps[dict[str, 
         summoning = partial(witness, lab, letter, held_out)
         witnesses[letter] = yield from lab.remember(("transfer", letter), summoning)
         seen[letter] = verdicts(witnesses[letter][0], on_show, few.labels)
-    yield Result(seen=seen, epsilon=epsilon, count=len(held_out.labels))
 
     shares = yield from tally(lab, witnesses, held_out, epsilon)
+    yield {**Result(seen=seen, epsilon=epsilon, count=len(held_out.labels)), **shares}
     own = fgsm(witnesses["e"][0], held_out.pictures, untargeted(held_out.labels), epsilon=epsilon)
-    yield shares | {"own_e": flipped(*witnesses["e"], own, held_out.labels)}
+    yield {"own_e": flipped(*witnesses["e"], own, held_out.labels)}
 
     def sweep() -> Steps[list[dict[str, float]]]:
         tallies = [tally(lab, witnesses, held_out, size) for size in CURVE_EPSILONS]
