@@ -62,15 +62,15 @@ def aim_sentence(
     if last["before"] == wanted:
         return tr("{network} says “{wanted}” already, before any nudge.", **facts)
     if carried:
-        together = tr(
-            "Built on the other two together, the nudge made {network} say “{wanted}” "
+        joint = tr(
+            "Built on the other two joint, the nudge made {network} say “{wanted}” "
             "({sure:confidence} sure).",
             sure=last["confidence"],
             **facts,
         )
     else:
-        together = tr(
-            "Built on the other two together, the nudge did not carry “{wanted}” over: {network} "
+        joint = tr(
+            "Built on the other two joint, the nudge did not carry “{wanted}” over: {network} "
             "says “{after}”, and ranks “{wanted}” number {rank} of 1,000.",
             rank=last["target_rank"],
             **facts,
@@ -84,4 +84,4 @@ def aim_sentence(
         apart = tr("Built on one alone it carried, and on the other it did not.")
     else:
         apart = tr("Either one alone was enough.")
-    return together([together, apart])
+    return together([joint, apart])
