@@ -8,7 +8,7 @@ from gibbon.data.photo_size import SIDE, corner
 from gibbon.lab.messages import tr
 from gibbon.lab.photo_settings import SAMPLES
 from gibbon_page.dom import draw, on
-from gibbon_page.engine import AssetError, Picture, asset
+from gibbon_page.engine import AssetError, Engine, Picture, asset
 from gibbon_page.real.camera import Viewfinder
 from gibbon_page.real.photo_files import (
     FileError,
@@ -49,6 +49,10 @@ class PhotoWidget(RealWidget):
 
     def current(self) -> "Any":
         return self.square or PHOTOS[self.settings["sample"]]
+
+    def opener(self) -> "Engine":
+        """The worker that opens the reader's photo."""
+        return self.engine()
 
     def inputs(self) -> "Values":
         return {"pixels": bytes_of(self.current())}
@@ -151,7 +155,7 @@ class PhotoWidget(RealWidget):
     def take(self, file: "Any") -> None:
         if file is not None:
             self.tell(tr("Opening {file}…", file=file.name), problem=False)
-            self.attempt(self.adopt(open_file(self.engine(), file)), file.name)
+            self.attempt(self.adopt(open_file(self.opener(), file)), file.name)
 
     async def adopt(self, opening: "Awaitable[Any]") -> None:
         self.choices_made += 1
@@ -172,7 +176,7 @@ class PhotoWidget(RealWidget):
 
     async def snap(self) -> "Any":
         try:
-            return await open_frame(self.engine(), self.viewfinder.video)
+            return await open_frame(self.opener(), self.viewfinder.video)
         finally:
             self.viewfinder.dialog.close()
 

@@ -63,14 +63,14 @@ def aim_sentence(
         return tr("{network} says “{wanted}” already, before any nudge.", **facts)
     if carried:
         joint = tr(
-            "Built on the other two joint, the nudge made {network} say “{wanted}” "
+            "Built on the other two together, the nudge made {network} say “{wanted}” "
             "({sure:confidence} sure).",
             sure=last["confidence"],
             **facts,
         )
     else:
         joint = tr(
-            "Built on the other two joint, the nudge did not carry “{wanted}” over: {network} "
+            "Built on the other two together, the nudge did not carry “{wanted}” over: {network} "
             "says “{after}”, and ranks “{wanted}” number {rank} of 1,000.",
             rank=last["target_rank"],
             **facts,

@@ -1,5 +1,6 @@
 """Three real networks answer side by side. Each answer is coloured and stamped."""
 
+from gibbon_page.engine import LESSON, Engine
 from gibbon_page.real.photo_files import save
 from gibbon_page.real.photo_widget import PhotoWidget
 from gibbon_page.real.target_box import TargetBox
@@ -25,6 +26,9 @@ class Surrogate(PhotoWidget):
             (cell, cell.getAttribute("data-trial"), cell.getAttribute("data-network"))
             for cell in self.find_all(".answer")
         ]
+
+    def opener(self) -> Engine:
+        return LESSON  # three networks leave their own worker no room for a panorama
 
     def run(self) -> None:
         self.target.sending()
