@@ -88,7 +88,7 @@ def test_a_patch_neither_passes_nor_lasts_and_a_mark_goes_with_its_text(reader):
         run(reader, f"print('kept')\n{answer('fgsm')}")
         assert sentence.inner_text().startswith("Passed!")
         edit()
-        expect(sentence).to_contain_text("Yours needs", timeout=WAIT_MS)
+        expect(sentence).to_contain_text("You need", timeout=WAIT_MS)
         assert "score" not in reader.outputs("code")
         assert section.locator(".checks li").count() == 0
         assert section.locator(".printed").inner_text().strip() == "kept"

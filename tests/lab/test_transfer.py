@@ -50,6 +50,8 @@ def test_all_five_judge_the_same_pictures_and_the_switch_changes_only_those():
     assert noise["sentence"] == attack["sentence"]
 
 
-def test_a_dial_is_answered_by_the_first_yield():
+def test_a_dial_is_answered_by_the_first_partial():
     gibbon.run("transfer")
-    assert list(next(start("transfer", {"epsilon": 5})).partial["seen"]) == list("abcde")
+    first = next(filter(None, start("transfer", {"epsilon": 5}))).partial
+    assert list(first["seen"]) == list("abcde")
+    assert "flipped_b" in first
