@@ -65,6 +65,11 @@ def test_the_opening_needs_under_8_mb_and_no_later_chapter(regular, server):
     regular.problems.clear()
 
 
+def test_the_offline_store_waits_for_the_opening_attack(regular, server):
+    regular.go().show("opening")
+    assert "offline.js" not in server.sent
+
+
 @pytest.mark.faults
 def test_full_storage_leaves_a_working_page_and_no_half_copy(regular, server):
     page = regular.page

@@ -45,6 +45,7 @@ class StoppedError(Exception):
 class Runtime(NamedTuple):
     """What every sandbox starts from."""
 
+    deno: str  # found once, because finding it is not safe in several threads at a time
     script: Path
     wasm: bytes
     library: bytes
@@ -59,7 +60,7 @@ def runtime() -> Runtime:
     script = {"sandbox.js": bundle("worker/sandbox.js")}
     folder = cached_folder("sandbox", script.values(), lambda to: write_tree(to, script))
     wasm = (node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()
-    return Runtime(folder / "sandbox.js", wasm, pack(library))
+    return Runtime(find_deno_bin(), folder / "sandbox.js", wasm, pack(library))
 
 
 class ForPyodide(pickle.Pickler):
@@ -82,7 +83,7 @@ class Sandbox:
         variables = {"DENO_DIR": self.home.name, "DENO_NO_UPDATE_CHECK": "1"}
         variables |= {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}
         self.process = psutil.Popen(
-            [find_deno_bin(), *DENO, runtime.script],
+            [runtime.deno, *DENO, runtime.script],
             cwd=self.home.name,
             env=variables,
             stdin=subprocess.PIPE,

@@ -141,9 +141,9 @@ async function startPage(first, laidOut) {
 
 /** Store the site for use with no network, but not while the opening attack still needs the link. */
 async function keepOffline() {
-  while (root.dataset.engine !== "ready" || document.querySelector("#opening[data-state=running]")) {
-    await new Promise((resolve) => setTimeout(resolve, 1000));
-  }
+  const idle = () => root.matches("[data-engine=ready][data-page]") && !document.querySelector("#opening[data-state=running]");
+  do await new Promise((resolve) => setTimeout(resolve, 1000));
+  while (!idle());
   const { installing } = await navigator.serviceWorker.register("offline.js");
   document.head.insertAdjacentHTML("beforeend", '<link rel="manifest" href="app.webmanifest">');
   installing?.addEventListener("statechange", () => {
