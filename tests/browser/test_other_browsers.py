@@ -8,7 +8,9 @@ import pytest
 from browser.hosts import host
 from browser.reader import OUTPUTS
 from browser.tour import WAITS_FOR_THE_READER
-from harness import WAIT_MS
+from gibbon_tools.site.assembly import assemble
+from gibbon_tools.site.languages import language
+from harness import WAIT_MS, serving
 from lab.promises import ALL as PROMISES
 from other_browsers import BROWSERS, tab
 
@@ -77,3 +79,19 @@ def test_the_whole_lesson_hosted_and_then_offline(site, name):
 def test_the_whole_lesson_from_disk(copy, name):
     with tab(name) as page:
         read(page, copy)
+
+
+@pytest.mark.everywhere
+@pytest.mark.parametrize("name", BROWSERS)
+def test_part_twos_real_networks_in_chinese(name):
+    site = assemble(language=language("zh"))
+    short = "surrogate.steps=2&patch.steps=4&patch.placings=1&language.steps=1"
+    with serving(site.files) as address, tab(name) as page:
+        for chapter in ("surrogate", "patch", "language"):
+            page.goto(f"{address}zh/part-two.html?chapters={chapter}&{short}#{chapter}")
+            wait_for(page, f"#{chapter}[data-gate]")
+            start = f"#{chapter} [data-action={'run' if chapter == 'patch' else 'fetch'}]"
+            page.evaluate(f"document.querySelector({start!r}).click()")
+            wait_for(page, f"#{chapter}:is([data-state=done], [data-state=error])")
+            section = f"document.getElementById('{chapter}')"
+            assert page.evaluate(f"{section}.dataset.state") == "done", chapter
