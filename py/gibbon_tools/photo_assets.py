@@ -27,8 +27,9 @@ CLEARER_NAMES = {
 }
 
 CREDITS = f"""\
-MobileNetV2 weights ({PRETRAINED["mobilenetv2"].repository}) and ImageNet class names:
-from timm, by Ross Wightman, Apache-2.0.
+Weights and ImageNet's class names, from timm, Apache-2.0:
+{PRETRAINED["mobilenetv2"].repository} and {PRETRAINED["resnet18"].repository}, by Ross Wightman;
+{PRETRAINED["deit_tiny"].repository}, by Hugo Touvron and others at Facebook AI.
 Changed here: batch norm folded in, weights rounded, four names clarified.
 Photographs, from scikit-image: cat by Stefan van der Walt (CC0), coffee by Rachel Michetti (CC0),
 rocket by SpaceX (public domain). Cropped and resized."""

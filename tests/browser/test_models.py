@@ -31,6 +31,11 @@ def test_a_model_is_the_size_that_the_page_states_and_no_part_of_the_offline_sto
     assert not [path for path in models.files(name) if path.encode() in site.files["offline.js"]]
 
 
+def test_every_model_is_credited(site):
+    credits = site.files["licences.html"].decode()
+    assert [name for name, model in PRETRAINED.items() if model.repository not in credits] == []
+
+
 def test_a_download_waits_for_its_button_survives_faults_and_is_kept(browser, server):
     third = sorted(path for path in models.files("deit_tiny") if path.endswith(".bin"))[0]
     with new_reader(browser, server.address) as reader:

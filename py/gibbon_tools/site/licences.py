@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
+from gibbon.models import PRETRAINED
 from gibbon_tools import photo_assets, scenes, suffix_words
 from gibbon_tools.downloads import Wheel, wheel
 from gibbon_tools.site import SOURCES, read_tree
@@ -16,6 +17,9 @@ from gibbon_tools.site.laboratory import MICROPIP, NUMPY, SEGNO
 
 NOT_SHIPPED = {"@types/emscripten", "esbuild", "lightningcss-wasm", "napi-wasm", "ws"}
 LISTED_APART = {"@micropython/micropython-webassembly-pyscript", "libheif-js", "pyodide"}
+SMOLLM_NOTE = f"""\
+Weights and tokenizer of {PRETRAINED["smollm2"].repository}, by Hugging Face.
+Changed here: weights rounded to 8 bits."""
 PYODIDE_NOTE = """\
 Pyodide's source is at https://github.com/pyodide/pyodide. Its WebAssembly holds CPython, its own
 hiwire, and the libraries listed below as “in Pyodide”. It also holds SQLite and XZ's liblzma,
@@ -53,11 +57,12 @@ def licences() -> list[Licence]:
         from_wheel(MICROPIP, "MPL-2.0"),
         from_wheel(SEGNO, "BSD-3-Clause"),
         Licence(
-            "MobileNetV2 and the photographs",
+            "The image networks and the photographs",
             "Apache-2.0, CC0; see the caution about ImageNet",
             f"{photo_assets.CREDITS}\n{scenes.CREDITS}\n\n"
             f"timm cautions:\n\n{imagenet_caution()}\n\n{apache}",
         ),
+        Licence("SmolLM2", "Apache-2.0", f"{SMOLLM_NOTE}\n\n{apache}"),
         Licence("The EFF’s wordlists", "CC-BY-3.0", suffix_words.CREDITS),
         libheif(),
         *npm_licences(),
