@@ -11,7 +11,7 @@ OUTCOME = """#language .sentence[data-spec*='["sentence"]']:not(:empty)"""
 
 
 def main() -> None:
-    times = []
+    times: list[float] = []
     with serving(assemble().files) as address, chromium() as browser:
         page = browser.new_page(service_workers="block")
         page.set_default_timeout(WAIT_MS)
