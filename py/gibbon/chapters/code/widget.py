@@ -200,6 +200,13 @@ class Code(Widget):
             self.drafts[name] = Draft(name, holder, self.codemirror, self.edited, self.do_mark)
         return self.drafts[name]
 
+    def do_reset(self, button: "Element") -> None:
+        """The mark goes, and the reader's text stays."""
+        if self.submitted is not None:
+            self.forget()
+            self.run()
+        super().do_reset(button)
+
     def do_undo(self, _button: "Element") -> None:
         if self.drafts:
             self.draft().editor.undo()
