@@ -60,13 +60,17 @@ def erase(canvas: "Element") -> None:
     canvas.width = 1
 
 
+def download_from(address: str, name: str) -> None:
+    anchor = make("a")
+    anchor.href, anchor.download = address, name
+    anchor.click()
+
+
 def download(name: str, content: "Any", media_type: str) -> None:
     """Save a string, a Uint8Array or a Blob as a file."""
     blob = window.Blob.new(window.Array.of(content), to_js({"type": media_type}))
-    anchor = make("a")
-    anchor.href = address = window.URL.createObjectURL(blob)
-    anchor.download = name
-    anchor.click()
+    address = window.URL.createObjectURL(blob)
+    download_from(address, name)
     window.setTimeout(lambda: window.URL.revokeObjectURL(address), 60_000)
 
 

@@ -8,7 +8,7 @@ from pyscript.ffi import to_js
 from gibbon.data.photo_size import LONGEST, MOST_BYTES, MOST_PIXELS, WORKING_SIDE
 from gibbon.lab.messages import tr
 from gibbon.lab.photo_limits import TOO_LARGE, TOO_MANY_PIXELS
-from gibbon_page.dom import make
+from gibbon_page.dom import download_from
 from gibbon_page.engine import Picture, asset, js_module
 
 TYPE_CHECKING = False
@@ -148,6 +148,4 @@ async def as_png(engine: "Engine", picture: "Any", **inputs: "Any") -> str:
 
 
 async def save(engine: "Engine", picture: "Any", name: str) -> None:
-    anchor = make("a")
-    anchor.href, anchor.download = "data:image/png;base64," + await as_png(engine, picture), name
-    anchor.click()
+    download_from("data:image/png;base64," + await as_png(engine, picture), name)

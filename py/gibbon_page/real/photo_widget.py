@@ -30,6 +30,12 @@ if TYPE_CHECKING:
 PHOTOS: "Values" = {}  # the samples, which every such widget shares
 
 
+def tone_of(answer: "Values") -> str:
+    if answer["fooled"]:
+        return "fooled"
+    return "other" if answer["astray"] else "right"
+
+
 class PhotoWidget(RealWidget):
     def setup(self) -> None:
         super().setup()

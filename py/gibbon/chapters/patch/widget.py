@@ -5,13 +5,13 @@ import asyncio
 import js
 
 from gibbon.chapters.patch.settings import PLACING
-from gibbon.chapters.patch.widget_display import Paper, Screen, save
+from gibbon.chapters.patch.widget_display import Paper, Screen
 from gibbon.chapters.patch.widget_errands import Errand
 from gibbon.chapters.patch.widget_handle import Handle
 from gibbon.chapters.patch.widget_live import LiveView, Room
 from gibbon.data.photo_size import SIDE, corner
 from gibbon.lab.messages import plural, tr
-from gibbon_page.dom import Debounced, on, spots
+from gibbon_page.dom import Debounced, download_from, on, spots
 from gibbon_page.engine import AssetError
 from gibbon_page.real.photo_files import FileError, bytes_of, cut_square, open_file
 from gibbon_page.real.photo_widget import PhotoWidget
@@ -194,7 +194,7 @@ class Patch(PhotoWidget):
 
     def do_save_sticker(self, _button: "Element") -> None:
         name = self.values["target"] + "-sticker.png"
-        self.with_file(lambda address: save(address, name))
+        self.with_file(lambda address: download_from(address, name))
 
     def do_fill_screen(self, _button: "Element") -> None:
         self.screen.open()

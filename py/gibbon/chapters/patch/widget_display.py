@@ -12,12 +12,6 @@ if TYPE_CHECKING:
     from gibbon_page.dom import Element
 
 
-def save(address: str, name: str) -> None:
-    anchor = make("a")
-    anchor.href, anchor.download = address, name
-    anchor.click()
-
-
 class Paper:
     """While the sheet is the body's first child, it is all that prints."""
 

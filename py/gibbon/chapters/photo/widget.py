@@ -4,7 +4,7 @@ from gibbon.chapters.photo.settings import STURDY_EPSILON
 from gibbon.chapters.photo.widget_magnifier import Magnifier
 from gibbon.lab.messages import tr
 from gibbon_page.real.photo_files import save
-from gibbon_page.real.photo_widget import PhotoWidget
+from gibbon_page.real.photo_widget import PhotoWidget, tone_of
 from gibbon_page.real.target_box import TargetBox
 
 TYPE_CHECKING = False
@@ -15,12 +15,6 @@ STAMPS = {"fooled": tr("Fooled"), "other": tr("Confused"), "right": tr("Not fool
 WEAR_ROWS = ("worn_original", "worn_attacked", "worn_sturdy")
 WEAR_DIALS = ("jpeg", "turn", "crop", "blur")
 WEAR_KEYS = WEAR_ROWS + ("worn_pictures", "stamps", "wear_sentence", "rebuilding")
-
-
-def tone_of(trial: "Values") -> str:
-    if trial["fooled"]:
-        return "fooled"
-    return "other" if trial["astray"] else "right"
 
 
 class Photo(PhotoWidget):

@@ -2,7 +2,7 @@
 
 from gibbon_page.engine import LESSON, Engine
 from gibbon_page.real.photo_files import save
-from gibbon_page.real.photo_widget import PhotoWidget
+from gibbon_page.real.photo_widget import PhotoWidget, tone_of
 from gibbon_page.real.target_box import TargetBox
 
 TYPE_CHECKING = False
@@ -10,12 +10,6 @@ if TYPE_CHECKING:
     from gibbon_page.dom import Element, Values
 
 FINISHED_BY = {"varied": "sentence", "both": "aim_sentence"}  # a picture, and what comes after it
-
-
-def tone_of(answer: "Values") -> str:
-    if answer["fooled"]:
-        return "fooled"
-    return "other" if answer["astray"] else "right"
 
 
 class Surrogate(PhotoWidget):
